@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { eventually } from "./lab/eventually.js";
 import { Google } from "./lab/google/cloud.js";
 import { allReady, etcdMembers, nodesOn } from "./lab/inspect.js";
@@ -6,47 +6,50 @@ import { type Issuer, startIssuer } from "./lab/issuer.js";
 import { Lab } from "./lab/lab.js";
 import { Records } from "./lab/records.js";
 import { expectAddonsKept, writeAddons } from "./lab/scenarios/addons.js";
+import { onlyMastersReachEtcd, onlyTheOfficeGetsIn } from "./lab/scenarios/firewall.js";
 import { identityPolicy, nodePortsAreLimited, tokensAreAccepted } from "./lab/scenarios/identity.js";
-import { labIsInstalled } from "./lab/testbed.js";
+import { deployWitnesses, kubeletsAnswer, podsReachOneAnother, witnessOn } from "./lab/scenarios/kubelets.js";
+import { aMasterLosesItsVolumes } from "./lab/scenarios/losses.js";
+import { machinesReboot } from "./lab/scenarios/reboot.js";
+import { etcdSettings, everyVolumeIsLost, snapshotsAreTaken } from "./lab/scenarios/restore.js";
+import { story } from "./lab/story.js";
+import { isLongLab, labIsInstalled } from "./lab/toolset.js";
 
-// One cluster's life, so each test builds on the one before. CONTRIBUTING.md describes the lab.
+const longTest = test.skipIf(!isLongLab);
+
+// It has three masters in the long lab, and one in the short. CONTRIBUTING.md describes them.
 describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter (needs root)", () => {
   let lab: Lab<Google>;
   let issuer: Issuer;
-  let broken = false;
+  let records: Records;
 
   const master = () => lab.machines("master")[0];
   const node = () => lab.machines("node")[0];
 
-  beforeAll(async () => {
-    lab = await Lab.create((site) => new Google(site), Google.range);
-    issuer = await startIssuer(lab.testbed.site.host);
+  story(async () => {
+    lab = await Lab.create(Google);
+    records = new Records(lab);
+    issuer = await startIssuer();
+    await lab.writeManifest(...(isLongLab ? [] : ["--zones=us-central1-a", "--master-count=1"]));
+    if (isLongLab) lab.edit({ "spec.keelson.etcd": etcdSettings });
     lab.setPlatform({ ...identityPolicy(issuer), addons: writeAddons(lab) });
     await lab.apply();
-  }, 600_000);
-
-  beforeEach(({ skip, onTestFailed }) => {
-    skip(broken, "an earlier test left the cluster in an unknown state");
-    onTestFailed(async () => {
-      broken = true;
-      console.error(await lab.report());
-    });
+    return lab;
   });
 
   afterAll(() => issuer?.stop());
-  afterAll(() => lab?.stop());
 
-  test("a master and a node become Ready, with their provider IDs and their groups' labels", async () => {
+  test("masters and a node become Ready, with their provider IDs and their groups' labels", async () => {
     const machines = await lab.fillGroups();
 
-    expect(machines).toHaveLength(2);
+    expect(machines).toHaveLength(isLongLab ? 4 : 2);
     await allReady(master(), machines);
     await eventually(async () => {
       const objects = await nodesOn(master());
       for (const { launch } of machines) {
         expect(objects.find(({ metadata }) => metadata.name === launch.id)).toMatchObject({
           metadata: { annotations: { "keelson/group": launch.group } },
-          spec: { providerID: `gce://lab-project/us-central1-a/${launch.id}` },
+          spec: { providerID: expect.stringMatching(`^gce://lab-project/us-central1-[abc]/${launch.id}$`) },
         });
       }
       const labelled = objects.filter(({ metadata }) => "node-role.kubernetes.io/node" in metadata.labels);
@@ -60,6 +63,17 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
     await eventually(async () => expect(await lab.kubectl("auth", "can-i", "*", "*")).toBe("yes\n"));
   });
 
+  test("pods reach one another, and every master reaches every kubelet", async () => {
+    await deployWitnesses(lab);
+
+    await podsReachOneAnother(lab);
+    await kubeletsAnswer(lab);
+  });
+
+  test("the API and SSH answer the allowed range, and no other", () => onlyTheOfficeGetsIn(lab));
+
+  test("only masters reach etcd", () => onlyMastersReachEtcd(lab));
+
   test("a token from the Platform's issuer is accepted with its groups", () => tokensAreAccepted(lab, issuer));
 
   test("Services get node ports of the Platform's range only", () => nodePortsAreLimited(lab));
@@ -67,10 +81,7 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
   test("a deleted ensured add-on comes back, and an edited install-once one does not", () => expectAddonsKept(lab));
 
   test("booting needed no permission that the bindings lack", () => {
-    // A node may not list the store, so its early requests for the join token get 403.
-    const early = `${lab.cloud.accountOf(node())} storage.objects.list `;
-
-    expect([...lab.cloud.refusals].filter((call) => !call.startsWith(early))).toEqual([]);
+    expect(lab.cloud.refusalsBeyondBooting).toEqual([]);
   });
 
   test("a master's account reads the cluster's keys, and a node's neither reads them nor writes", async () => {
@@ -87,16 +98,14 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
     expect(await node().attempt(`${setUp}; store_put "$1" token.json`, tokenKey)).toMatchObject(denied);
   });
 
+  longTest("a master and a node reboot while the store is unreachable", () =>
+    machinesReboot(lab, records, (machine) => machine.shutDown()),
+  );
+
   test("pods cannot reach the metadata server", async () => {
-    const ask = (machine) =>
-      lab.kubectl("exec", machine.launch.id, "--", "wget", "-qO-", "-T2", "--header=Metadata-Flavor: Google", url);
     const url = `http://${node().launch.environment.GCE_METADATA_HOST}/computeMetadata/v1/project/project-id`;
-    await eventually(() => lab.kubectl("get", "serviceaccount", "default"));
-    for (const { launch } of lab.machines()) {
-      const overrides = `--overrides=${JSON.stringify({ spec: { nodeName: launch.id } })}`;
-      await lab.kubectl("run", launch.id, "--image=busybox:1", overrides, "--command", "--", "sleep", "inf");
-    }
-    await lab.kubectl("wait", "--for=condition=Ready", "--timeout=120s", "pods", "--all");
+    const wget = ["wget", "-qO-", "-T2", "--header=Metadata-Flavor: Google", url];
+    const ask = async (machine) => lab.kubectl("exec", await witnessOn(lab, machine), "--", ...wget);
 
     await Promise.all(lab.machines().map((machine) => expect(ask(machine)).rejects.toThrow("timed out")));
     // Nothing but the boot program's rule was in the way.
@@ -105,8 +114,7 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
   });
 
   test("data survives replacing the master, which comes back under its old name", async () => {
-    const records = new Records(lab);
-    await records.write("before");
+    await records.write("first");
     const old = master();
     const members = await etcdMembers(old, "main");
     const bootOf = async (name) => lab.kubectl("get", "node", name, "-o", "jsonpath={.status.nodeInfo.bootID}");
@@ -123,4 +131,12 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
     expect(await etcdMembers(replacement, "main")).toEqual(members);
     expect(await replacement.journal("keelson")).not.toContain("Formatting");
   });
+
+  longTest("data survives a master's loss with its disks", () => aMasterLosesItsVolumes(lab, records));
+
+  longTest("a snapshot of etcd is stored, and the user's containers run", () => snapshotsAreTaken(lab));
+
+  longTest("with every etcd disk lost, a restore brings back what the last snapshot holds", () =>
+    everyVolumeIsLost(lab),
+  );
 });

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs groups of tools side by side, and prints the shell settings that put them to use.
-# Usage: install.sh [GROUP...]    With no argument, every group in tools/.
+# Usage: install.sh [GROUP...]
+# With no argument, every group in tools/. Those named long-* compile for many minutes, and need KEELSON_E2E_LONG=1.
 #
 # A group is tools/NAME.sh, with any files it needs in tools/NAME/. It runs in an empty folder, $prefix, puts
 # its programs in $prefix/bin, and may call the functions below. Changing its files installs it afresh.
@@ -28,6 +29,45 @@ conda_install() {
     micromamba create --yes --quiet --prefix "$prefix/conda" --override-channels --channel conda-forge "$@"
 }
 
+# go_build FLAG_OR_PACKAGE...: static programs, from the module in the current folder.
+go_build() {
+  need go https://go.dev/doc/install
+  CGO_ENABLED=0 go build -mod=mod -trimpath -gcflags=all=-dwarf=false -ldflags '-s -w' "$@"
+}
+
+# go_module FOLDER MODULE VERSION: enters a new module that requires that one.
+go_module() {
+  mkdir -p "$prefix/$1"
+  cd "$prefix/$1"
+  go mod init "keelson/e2e/$1"
+  go mod edit "-require=$2@$3"
+}
+
+# go_source MODULE: the folder that holds a required module's files.
+go_source() { go mod download "$1" && go list -mod=mod -m -f '{{.Dir}}' "$1"; }
+
+# use_kubernetes: Kubernetes finds its own libraries in its checkout, so a module that requires it must name their
+# releases. This also sets $stamped, the linker's flags for a program that knows its version.
+use_kubernetes() {
+  local version definition libraries library stamp=k8s.io/component-base/version
+  version=$(go mod edit -print | grep -oP 'k8s.io/kubernetes v1\.\K[\d.]+')
+  definition=$(cd / && go list -m -f '{{.GoMod}}' "k8s.io/kubernetes@v1.$version")
+  libraries=$(grep -oP '\S+(?= => \./staging)' "$definition")
+  for library in $libraries; do
+    go mod edit "-replace=$library=$library@v0.$version"
+  done
+  # shellcheck disable=SC2034 # The groups read it.
+  stamped="-ldflags=-s -w -X $stamp.gitVersion=v1.$version -X $stamp.gitMajor=1 -X $stamp.gitMinor=${version%.*}"
+}
+
+# debian FOLDER MMDEBSTRAP_OPTION...: a root file system of Debian 13.
+debian() {
+  command -v mmdebstrap >/dev/null || { apt-get update -qq && apt-get install -y -qq mmdebstrap; }
+  # In a mount namespace of its own, an interrupted run leaves nothing mounted.
+  unshare --mount mmdebstrap --quiet "${@:2}" --dpkgopt='path-exclude=/usr/share/doc/*' \
+    --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io trixie "$1"
+}
+
 # expose FILE...: only these reach PATH, so a group's private Python or Node shadows nothing.
 expose() {
   ls -L "$@" >/dev/null
@@ -41,7 +81,7 @@ setting() {
 
 prefix_of() {
   local digest
-  digest=$(cd "$groups" && find . -type f \( -name "$1.sh" -o -path "./$1/*" \) | LC_ALL=C sort | xargs cat | sha256sum)
+  digest=$(cd "$groups" && find -L . -type f \( -name "$1.sh" -o -path "./$1/*" \) | LC_ALL=C sort | xargs cat | sha256sum)
   echo "$cache/$1-${digest:0:12}"
 }
 
@@ -55,14 +95,22 @@ install_group() {
   mkdir -p "$prefix/bin"
   cd "$prefix"
   touch settings.sh
-  # shellcheck source=/dev/null
-  source "$groups/$name.sh" >&2
+  (
+    # One at a time, since each fills the processors.
+    [[ $name != long-* ]] || { exec 8>"$cache/long.lock" && flock 8; }
+    # shellcheck source=/dev/null
+    source "$groups/$name.sh" >&2
+  )
   touch "$prefix/installed"
   echo "Installed $name after $SECONDS s" >&2
 }
 
 names=("$@")
-(($#)) || mapfile -t names < <(basename --suffix=.sh "$groups"/*.sh)
+if (($# == 0)); then
+  for name in $(basename --suffix=.sh "$groups"/*.sh); do
+    [[ $name == long-* && -z ${KEELSON_E2E_LONG:-} ]] || names+=("$name")
+  done
+fi
 for name in "${names[@]}"; do
   [[ -e $groups/$name.sh ]] || { echo "There is no group $name in $groups" >&2 && exit 1; }
 done

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
 import type { Machine } from "./machine.js";
-import { KUBERNETES, type Testbed } from "./testbed.js";
+import { programsLayer, type Testbed } from "./testbed.js";
+import { usualRelease } from "./toolset.js";
 
 const token = "abcdef.0123456789abcdef";
 const certificateKey = "0".repeat(64);
@@ -12,8 +13,10 @@ const apiVersion = "kubeadm.k8s.io/v1beta4";
 export async function bootOneByOne(testbed: Testbed): Promise<[Machine, ...Machine[]]> {
   const start = (index: number) => {
     const id = `baseline-${index}`;
-    const address = testbed.site.host.replace(/\d+$/, String(10 + index));
-    return testbed.start({ id, group: id, address, userData: userData(testbed), environment: {} });
+    const address = testbed.site.network.gateway.replace(/\d+$/, String(10 + index));
+    return testbed.start({ id, group: id, address, userData: userData(testbed), environment: {} }, [
+      programsLayer(usualRelease),
+    ]);
   };
   const machines = await Promise.all([start(0), start(1), start(2), start(3)]);
   const endpoint = `${machines[0].launch.address}:6443`;
@@ -33,7 +36,7 @@ export async function bootOneByOne(testbed: Testbed): Promise<[Machine, ...Machi
       const cluster = {
         apiVersion,
         kind: "ClusterConfiguration",
-        kubernetesVersion: KUBERNETES,
+        kubernetesVersion: usualRelease.version,
         controlPlaneEndpoint: endpoint,
         networking: { podSubnet: "100.96.0.0/11" },
       };
@@ -52,18 +55,27 @@ export async function bootOneByOne(testbed: Testbed): Promise<[Machine, ...Machi
   return machines;
 }
 
-function userData({ registry }: Testbed): string {
+function userData({ registryUrl }: Testbed): string {
   const network = { type: "ptp", ipam: { type: "host-local", subnet: "{{.PodCIDR}}", routes: [{ dst: "0.0.0.0/0" }] } };
   return `#!/bin/sh -e
+mkdir -p /etc/containerd/certs.d/_default /etc/kubernetes/manifests
+echo '[host."${registryUrl}"]' >/etc/containerd/certs.d/_default/hosts.toml
 cat >/etc/containerd/config.toml <<'END'
-version = 2
-[plugins."io.containerd.grpc.v1.cri"]
+version = 4
+[plugins."io.containerd.cri.v1.images"]
+registry.config_path = "/etc/containerd/certs.d"
+[plugins."io.containerd.cri.v1.runtime"]
 restrict_oom_score_adj = true
 disable_apparmor = true
-sandbox_image = "registry.k8s.io/pause:3.10.1"
 cni.conf_template = "/etc/containerd/cni.template"
-registry.mirrors."registry.k8s.io".endpoint = ["${registry.url}"]
 containerd.runtimes.runc = { runtime_type = "io.containerd.runc.v2", options = { SystemdCgroup = true } }
+END
+cat >/etc/systemd/system/containerd.service <<'END'
+[Service]
+Type=notify
+Delegate=yes
+KillMode=process
+ExecStart=containerd
 END
 echo '${JSON.stringify({ cniVersion: "1.0.0", name: "pods", plugins: [network] })}' >/etc/containerd/cni.template
 cat >/etc/systemd/system/kubelet.service <<'END'
@@ -73,10 +85,9 @@ EnvironmentFile=-/var/lib/kubelet/kubeadm-flags.env
 ExecStart=kubelet --config=/var/lib/kubelet/config.yaml --kubeconfig=/etc/kubernetes/kubelet.conf \\
   --bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf $KUBELET_KUBEADM_ARGS
 END
-mkdir -p /etc/kubernetes/manifests
 sysctl net.ipv4.ip_forward=1
 systemctl daemon-reload
-systemctl restart containerd
+systemctl start containerd
 touch /run/prepared
 `;
 }

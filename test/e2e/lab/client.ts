@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:https";
 import { text } from "node:stream/consumers";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { parse } from "yaml";
 import type { Lab } from "./lab.js";
+import type { Target } from "./load-balancer.js";
 
 /** Calls the API with the exported kubeconfig's certificate. It is far cheaper than kubectl, for calls every second. */
 export class Client {
@@ -12,7 +14,7 @@ export class Client {
   constructor(private readonly lab: Lab) {
     const { clusters, users } = parse(readFileSync(lab.workspace.path("kubeconfig"), "utf8"));
     this.tls = {
-      servername: lab.cloud.loadBalancer.name,
+      checkServerIdentity: (_: string, peer: PeerCertificate) => checkServerIdentity(lab.cloud.loadBalancer.name, peer),
       ca: atob(clusters[0].cluster["certificate-authority-data"]),
       cert: atob(users[0].user["client-certificate-data"]),
       key: atob(users[0].user["client-key-data"]),
@@ -21,10 +23,20 @@ export class Client {
 
   /** Through the load balancer. With a body, it is a POST. */
   call<Answer>(path: string, body?: object): Promise<Answer> {
-    return this.callAt({ host: this.lab.testbed.site.host, port: this.lab.cloud.loadBalancer.port }, path, body);
+    const { address, port } = this.lab.cloud.loadBalancer;
+    return this.callAt({ host: address, port }, path, body);
   }
 
-  async callAt<Answer>(target: { host: string; port: number }, path: string, body?: object): Promise<Answer> {
+  /** Asks one API server, from the gateway, which the firewall does not filter. */
+  callMaster<Answer>(target: Target, path: string): Promise<Answer> {
+    return this.callAt({ ...target, localAddress: this.lab.testbed.site.network.gateway }, path);
+  }
+
+  private async callAt<Answer>(
+    target: Target & { localAddress?: string },
+    path: string,
+    body?: object,
+  ): Promise<Answer> {
     const call = request({
       ...this.tls,
       ...target,

@@ -1,17 +1,28 @@
 import type { Terraform } from "../support/terraform.js";
 import type { Workspace } from "../support/workspace.js";
+import type { Disk } from "./disk.js";
+import type { Firewall } from "./firewall.js";
+import type { Image, Recipe } from "./images.js";
 import type { LoadBalancer } from "./load-balancer.js";
 import type { Launch, Machine } from "./machine.js";
+import type { Network } from "./network.js";
 
 export interface Group {
   readonly name: string;
   readonly role: "master" | "node";
-  readonly size: number;
 }
 
-/** Where a cloud's stand-ins listen, and the certificate that the machines trust. */
+/** What a cloud's scaling groups want done. The tests do it, so that they choose when. */
+export interface Scaling {
+  /** The machines that have been told to go. */
+  readonly leaving: readonly Machine[];
+  /** A group's name for each machine that it lacks. */
+  readonly lacking: readonly string[];
+}
+
+/** A cloud's network, and the certificate of its APIs, which the machines trust. */
 export interface Site {
-  readonly host: string;
+  readonly network: Network;
   readonly tls: { readonly key: string; readonly cert: string };
   readonly certificateFile: string;
 }
@@ -24,10 +35,21 @@ export interface Cloud {
   readonly settings: Readonly<Record<string, unknown>>;
   /** The environment of that administrator's commands. */
   readonly operator: Readonly<Record<string, string>>;
+  /** Its real cloud controller, if the lab has that. */
+  readonly controller: Image | null;
+  /** What its machines would download, beyond what every cloud's do. */
+  readonly programs: readonly Recipe[];
   readonly groups: readonly Group[];
+  readonly scaling: Scaling;
+  /** The applied rules, for the machines that there are now. */
+  readonly firewall: Firewall;
   readonly loadBalancer: LoadBalancer;
   /** Every call that was refused for its signature or for lack of permissions. */
   readonly refusals: ReadonlySet<string>;
+  /** Without a node's early requests for the join token. It may not list the store, so a missing key is refused. */
+  readonly refusalsBeyondBooting: readonly string[];
+  /** While false, the store drops every connection. */
+  storeIsReachable: boolean;
 
   /** Applies the cluster's generated Terraform. Running machines stay as they are. */
   apply(workspace: Workspace, cluster: string): Promise<Terraform>;
@@ -35,6 +57,9 @@ export interface Cloud {
   launch(group: string, start: (launch: Launch) => Promise<Machine>): Promise<Machine>;
   /** Records that a machine is gone, which frees its disks and address. */
   terminated(machine: Machine): void;
+  /** Does what its cloud controller does to send a range to the machine with that address. */
+  routePods(range: string, address: string): Promise<void>;
+  etcdDisk(group: string, etcdCluster: string): Disk;
   /** Everything in the store, by key. */
   stored(): Promise<Map<string, string>>;
   stop(): Promise<void>;

@@ -19,7 +19,7 @@ export class Disk {
     await run("losetup", ["--detach", device]);
     const numbers = await run("stat", ["--format", "%t %T", device]);
     const script = 'mkdir -p "$(dirname "$1")"; mknod "$2" b "0x$3" "0x$4"; ln -sf "$2" "$1"';
-    await machine.attempt(script, path, device, ...numbers.trim().split(" "));
+    await machine.atEveryBoot(script, path, device, ...numbers.trim().split(" "));
   }
 
   detach(): void {

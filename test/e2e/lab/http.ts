@@ -1,23 +1,19 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo } from "node:net";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
 
 export interface Service {
-  readonly url: string;
   stop(): void;
 }
 
-/** Serves on a free port. A handler's error is the lab's own fault, so it is left unhandled, which fails the run. */
-export async function serve(host: string, handler: Handler, tls?: { key: string; cert: string }): Promise<Service> {
+/** A handler's error is the lab's own fault, so it is left unhandled, which fails the run. */
+export async function serve(url: string, handler: Handler, tls?: { key: string; cert: string }): Promise<Service> {
+  const { hostname, port } = new URL(url);
   const server: Server = tls ? createTlsServer(tls, handler) : createServer(handler);
-  await once(server.listen(0, host), "listening");
-  return {
-    url: `${tls ? "https" : "http"}://${host}:${(server.address() as AddressInfo).port}`,
-    stop: () => server.close().closeAllConnections(),
-  };
+  await once(server.listen(Number(port || (tls ? 443 : 80)), hostname), "listening");
+  return { stop: () => server.close().closeAllConnections() };
 }
 
 export function urlOf(request: IncomingMessage): URL {

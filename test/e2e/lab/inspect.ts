@@ -5,12 +5,13 @@ import type { Machine } from "./machine.js";
 export interface NodeObject {
   readonly metadata: {
     readonly name: string;
+    readonly uid: string;
     readonly labels: Readonly<Record<string, string>>;
     readonly annotations: Readonly<Record<string, string>>;
   };
   readonly spec: { readonly taints?: readonly { readonly key: string }[] };
   readonly status: {
-    readonly nodeInfo: { readonly kubeletVersion: string };
+    readonly nodeInfo: Readonly<Record<"kubeletVersion" | "containerRuntimeVersion" | "bootID", string>>;
     readonly conditions: readonly {
       readonly type: string;
       readonly status: string;

@@ -1,6 +1,7 @@
 import { generateKeyPairSync, sign } from "node:crypto";
 import { scratchFolder } from "../support/workspace.js";
 import { serve, urlOf } from "./http.js";
+import { outside } from "./network.js";
 import { certify } from "./testbed.js";
 
 export interface Issuer {
@@ -12,13 +13,14 @@ export interface Issuer {
 }
 
 /** As much of an OpenID provider as an API server talks to: its discovery document and its keys. */
-export async function startIssuer(host: string): Promise<Issuer> {
-  const { tls } = await certify(host, scratchFolder("issuer"), "issuer");
+export async function startIssuer(): Promise<Issuer> {
+  const url = `https://${outside.services}:5556`;
+  const { tls } = await certify(outside.services, scratchFolder("issuer"), "issuer");
   const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const header = { alg: "RS256", kid: "lab" };
   const documents = new Map<string, unknown>();
-  const { url, stop } = await serve(
-    host,
+  const { stop } = await serve(
+    url,
     (request, response) => {
       const document = documents.get(urlOf(request).pathname);
       response.writeHead(document ? 200 : 404, { "content-type": "application/json" }).end(JSON.stringify(document));

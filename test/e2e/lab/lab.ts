@@ -1,48 +1,81 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { isIP } from "node:net";
 import { join } from "node:path";
 import { attempt, type Outcome, run } from "../support/command.js";
 import type { Terraform } from "../support/terraform.js";
 import { Workspace } from "../support/workspace.js";
-import type { Cloud, Group, Site } from "./cloud.js";
+import { type Cloud, type Group, made, type Site } from "./cloud.js";
+import { eventually } from "./eventually.js";
+import { type Service, serve, urlOf } from "./http.js";
+import { type Image, type Recipe, scriptedController } from "./images.js";
+import { allReady } from "./inspect.js";
 import { serveLoadBalancer } from "./load-balancer.js";
-import type { Machine } from "./machine.js";
-import { KUBERNETES, NETWORK_RANGE, Testbed } from "./testbed.js";
+import type { Launch, Machine } from "./machine.js";
+import { outside } from "./network.js";
+import { repeat } from "./repeat.js";
+import { programsLayer, Testbed } from "./testbed.js";
+import { isLongLab, type Release, usualRelease } from "./toolset.js";
 
 export const cluster = "lab.k8s.local";
 
-/** A cluster of masters and a node, from `create cluster` to running machines. One can run at a time. */
+export interface CloudKind<On extends Cloud> {
+  new (site: Site): On;
+  /** It holds the subnets that a new cluster gets. */
+  readonly range: string;
+}
+
+/** What a lab needs beyond the usual. Nothing can be fetched from outside it. */
+export interface Supplies {
+  /** Every release that its cluster will run. */
+  readonly releases?: readonly Release[];
+  readonly images?: readonly Image[];
+  /** For the disks of its machines. */
+  readonly programs?: readonly Recipe[];
+}
+
+/** A cluster, from `create cluster` to running machines. One can run at a time. */
 export class Lab<On extends Cloud = Cloud> {
   readonly workspace = new Workspace();
   private readonly running = new Set<Machine>();
-  private stopLoadBalancer: (() => void) | undefined;
-  /** Nothing can be downloaded, so a machine gets the image that has the applied release's programs. */
-  private kubernetes = KUBERNETES;
+  private stopLoadBalancer: (() => unknown) | undefined;
+  private router: Service | undefined;
+  /** The applied release, whose programs a new machine's disk holds. */
+  private release = usualRelease;
 
   private constructor(
     readonly cloud: On,
     readonly testbed: Testbed,
+    private readonly supplies: Required<Supplies>,
   ) {}
 
-  /** Writes the manifest. Nothing is applied yet. */
-  static async create<On extends Cloud>(cloudAt: (site: Site) => On, range = NETWORK_RANGE): Promise<Lab<On>> {
-    const testbed = await Testbed.prepare(range);
-    const lab = new Lab(cloudAt(testbed.site), testbed);
-    await lab.writeManifest();
+  static async create<On extends Cloud>(Kind: CloudKind<On>, supplies: Supplies = {}): Promise<Lab<On>> {
+    const { releases = [usualRelease], images = [], programs = [] } = supplies;
+    const testbed = await Testbed.create(Kind.range);
+    const lab = new Lab(new Kind(testbed.site), testbed, { releases, images, programs });
+    const router = `http://${testbed.site.network.gateway}:8080`;
+    lab.router = await serve(router, async (request, response) => {
+      const query = urlOf(request).searchParams;
+      await lab.cloud.routePods(query.get("range") ?? "", query.get("via") ?? "");
+      response.end();
+    });
+    await testbed.publishImages(releases, [lab.cloud.controller ?? scriptedController(router), ...images]);
     return lab;
   }
 
   /** Starts the manifest afresh. These flags of `create cluster` win over the lab's own. */
   async writeManifest(...flags: string[]): Promise<void> {
-    const usual = `--node-count 1 --networking kubenet --kubernetes-version ${KUBERNETES}`.split(" ");
+    const usual = ["--node-count=1", `--admin-access=${outside.officeRange}`];
+    if (!isLongLab) usual.push(`--kubernetes-version=${usualRelease.version}`);
     for (const path of [`stacks/${cluster}.yaml`, `out/terraform/${cluster}`]) {
       rmSync(this.workspace.path(path), { recursive: true, force: true });
     }
     await this.workspace.keelson("create", "cluster", cluster, ...usual, ...this.cloud.flags, ...flags);
-    for (const [path, value] of Object.entries({ ...labSettings(this.testbed), ...this.cloud.settings })) {
-      this.workspace.editCluster(cluster, path, value);
-    }
+    this.edit({ ...labSettings(this.testbed), ...this.cloud.settings });
     this.workspace.addDocuments(cluster, readFileSync(join(import.meta.dirname, "kubeadm.yaml"), "utf8"));
+  }
+
+  /** Sets fields of the Cluster document, by path. */
+  edit(fields: Readonly<Record<string, unknown>>): void {
+    for (const [path, value] of Object.entries(fields)) this.workspace.editCluster(cluster, path, value);
   }
 
   setPlatform(spec: Record<string, unknown>): void {
@@ -52,16 +85,19 @@ export class Lab<On extends Cloud = Cloud> {
 
   async apply(): Promise<Terraform> {
     await this.workspace.keelson("synth");
-    const terraform = await this.cloud.apply(this.workspace, cluster);
-    this.kubernetes = String(this.workspace.clusterField(cluster, "spec.kubernetesVersion"));
-    this.stopLoadBalancer ??= await this.startLoadBalancer();
-    return terraform;
+    return this.applyOutput();
   }
 
-  private async startLoadBalancer(): Promise<() => void> {
-    const { name } = this.cloud.loadBalancer;
-    if (isIP(name)) await this.testbed.network.claim(name);
-    return serveLoadBalancer(isIP(name) ? name : this.testbed.site.host, () => this.cloud.loadBalancer);
+  /** Applies the generated Terraform as it stands. */
+  async applyOutput(): Promise<Terraform> {
+    const terraform = await this.cloud.apply(this.workspace, cluster);
+    const wanted = this.workspace.clusterField(cluster, "spec.kubernetesVersion");
+    const release = this.supplies.releases.find(({ version }) => version === wanted);
+    if (!release) throw new Error(`This lab does not have Kubernetes ${wanted}: see test/e2e/tools`);
+    this.release = release;
+    await this.enforceFirewall();
+    this.stopLoadBalancer ??= await serveLoadBalancer(this.testbed.site.network, () => this.cloud.loadBalancer);
+    return terraform;
   }
 
   /** The running machines, in the order of their groups' names. */
@@ -70,27 +106,52 @@ export class Lab<On extends Cloud = Cloud> {
     return groups.flatMap(({ name }) => [...this.running].filter(({ launch }) => launch.group === name));
   }
 
-  /** Does the scaling groups' work: starts every missing machine at once. */
-  fillGroups(): Promise<Machine[]> {
-    const missing = this.cloud.groups.flatMap(({ name, size }) => {
-      const present = this.machines().filter(({ launch }) => launch.group === name);
-      return Array<string>(size - present.length).fill(name);
-    });
-    return Promise.all(missing.map((group) => this.launch(group)));
+  /** The first running machine of that role. */
+  first(role: Group["role"]): Machine {
+    return made(this.machines(role)[0], `a ${role}`);
   }
 
-  async launch(group: string): Promise<Machine> {
-    const machine = await this.cloud.launch(group, (launch) => this.testbed.start(launch, this.kubernetes));
-    this.running.add(machine);
-    return machine;
+  /** Does the scaling groups' work: starts every missing machine at once. */
+  fillGroups(): Promise<Machine[]> {
+    return Promise.all(this.cloud.scaling.lacking.map((group) => this.launch(group)));
+  }
+
+  /** Starts every missing machine, waits until all are Ready, and exports a kubeconfig that works. */
+  async boot(): Promise<void> {
+    await this.fillGroups();
+    await allReady(this.first("master"), this.machines());
+    await this.exportKubeconfig();
+    await eventually(() => this.kubectl("get", "serviceaccount", "default"));
+  }
+
+  /** Goes on filling the groups, and ends the machines that are told to go. The result stops it. */
+  keepScaling(): () => Promise<void> {
+    return repeat(async () => {
+      await this.terminate(...this.cloud.scaling.leaving);
+      await this.fillGroups();
+    });
+  }
+
+  launch(group: string): Promise<Machine> {
+    const layers = [programsLayer(this.release), ...this.cloud.programs, ...this.supplies.programs];
+    return this.launchWith(group, (launch) => this.testbed.start(launch, layers));
+  }
+
+  /** The machine must download its programs and pull its images. */
+  launchStock(group: string): Promise<Machine> {
+    return this.launchWith(group, (launch) => this.testbed.startStock(launch));
+  }
+
+  /** The machine is behind its group's firewall, but gets no user data. */
+  launchIdle(group: string): Promise<Machine> {
+    return this.launchWith(group, (launch) => this.testbed.startStock({ ...launch, userData: "" }));
   }
 
   async terminate(...machines: Machine[]): Promise<void> {
+    for (const machine of machines) this.running.delete(machine);
     await Promise.all(machines.map((machine) => machine.powerOff()));
-    for (const machine of machines) {
-      this.running.delete(machine);
-      this.cloud.terminated(machine);
-    }
+    for (const machine of machines) this.cloud.terminated(machine);
+    if (machines.length > 0) await this.enforceFirewall();
   }
 
   async exportKubeconfig(...flags: string[]): Promise<void> {
@@ -98,10 +159,15 @@ export class Lab<On extends Cloud = Cloud> {
     await run("node", args, { cwd: this.workspace.folder, env: this.cloud.operator });
   }
 
-  /** As an administrator outside the cluster: with the exported kubeconfig, through the load balancer. */
+  /** As an administrator in the office: with the exported kubeconfig, through the load balancer. */
   kubectl(...args: string[]): Promise<string> {
-    const kubectl = [join(this.testbed.programs, "kubectl"), "--kubeconfig=kubeconfig", "--request-timeout=20s"];
+    const kubectl = [join(this.release.programs, "kubectl"), "--kubeconfig=kubeconfig", "--request-timeout=20s"];
     return run("unshare", this.resolving(...kubectl, ...args), { cwd: this.workspace.folder });
+  }
+
+  async applyObjects(...items: object[]): Promise<void> {
+    writeFileSync(this.workspace.path("objects.json"), JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+    await eventually(() => this.kubectl("apply", "--server-side", "--validate=false", "-f", "objects.json"));
   }
 
   /** Runs Keelson with the administrator's cloud credentials and no kubeconfig. The signal kills it outright. */
@@ -111,45 +177,53 @@ export class Lab<On extends Cloud = Cloud> {
   }
 
   /** Arguments for unshare: the load balancer's name resolves only in the command's own mount namespace. */
-  private resolving(...command: string[]): string[] {
+  resolving(...command: string[]): string[] {
     const script = 'echo "$1" >"hosts.$$" && mount --bind "hosts.$$" /etc/hosts && shift && exec "$@"';
-    return [
-      "--mount",
-      "sh",
-      "-c",
-      script,
-      "sh",
-      `${this.testbed.site.host} ${this.cloud.loadBalancer.name}`,
-      ...command,
-    ];
+    const { address, name } = this.cloud.loadBalancer;
+    return ["--mount", "sh", "-c", script, "sh", `127.0.0.1 localhost\n${address} ${name}`, ...command];
   }
 
   /** The end of each machine's log, for a test that has failed. */
   async report(): Promise<string> {
     const logs = this.machines().map(async (machine) => {
-      const lines = (await machine.journal("keelson")).split("\n").slice(-30);
+      const lines = (await machine.journal("keelson").catch(String)).split("\n").slice(-30);
       return `== ${machine.launch.group} (${machine.folder})\n${lines.join("\n")}`;
     });
     return (await Promise.all(logs)).join("\n");
   }
 
   async stop(): Promise<void> {
+    await this.stopLoadBalancer?.();
     await this.terminate(...this.running);
-    this.stopLoadBalancer?.();
+    this.router?.stop();
     await this.cloud.stop();
     await this.testbed.clear();
   }
+
+  private async launchWith(group: string, start: (launch: Launch) => Promise<Machine>): Promise<Machine> {
+    const machine = await this.cloud.launch(group, (launch) => this.enforceFirewall().then(() => start(launch)));
+    this.running.add(machine);
+    return machine;
+  }
+
+  private enforceFirewall(): Promise<void> {
+    return this.testbed.site.network.enforce(this.cloud.firewall);
+  }
 }
 
-function labSettings({ registry }: Testbed): Record<string, unknown> {
-  const cri = 'plugins."io.containerd.grpc.v1.cri"';
-  return {
-    // The versions in the machines' image, so nothing is downloaded.
-    "spec.containerd": {
-      version: "1.7.24",
-      runc: { version: "1.1.15" },
-      registryMirrors: { "*": [registry.url] },
-      configAdditions: { [`${cri}.restrict_oom_score_adj`]: true, [`${cri}.disable_apparmor`]: true },
-    },
-  };
+function labSettings({ registryUrl }: Testbed): Record<string, unknown> {
+  const cri = `plugins."${isLongLab ? "io.containerd.cri.v1.runtime" : "io.containerd.grpc.v1.cri"}"`;
+  // A machine here may not lower a score below its own, nor load a profile into the host's kernel.
+  const additions = { [`${cri}.restrict_oom_score_adj`]: true, [`${cri}.disable_apparmor`]: true };
+  const registryMirrors = { "*": [registryUrl] };
+  if (isLongLab) {
+    return {
+      "spec.containerd.registryMirrors": registryMirrors,
+      "spec.containerd.configAdditions": additions,
+      "spec.metricsServer": { enabled: true },
+    };
+  }
+  // Debian's packages. Its containerd looks for CNI plug-ins in a folder of its own.
+  const configAdditions = { ...additions, [`${cri}.cni.bin_dir`]: "/opt/cni/bin" };
+  return { "spec.containerd": { version: "1.7.24", runc: { version: "1.1.15" }, registryMirrors, configAdditions } };
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs one lab machine until standard input closes, which is like pulling its plug.
 # Usage: machine.sh supervise FOLDER NAME LAYERS
-# FOLDER/own and the colon-separated LAYERS make its root file system. Its first process's ID goes to standard output.
+# Its root file system is FOLDER/own, which keeps all changes, over the colon-separated LAYERS. Its first process's ID
+# goes to standard output.
 set -euo pipefail
 shopt -s nullglob
 folder=$2 name=$3 layers=$4
@@ -35,6 +36,7 @@ supervise() {
   done
 
   # The kubelet reads the kernel's log, and takes a pipe with no writer for an error.
+  rm -f "$folder"/{kmsg,plugged-in}
   mkfifo "$folder/kmsg"
   exec 8<>"$folder/kmsg"
   (
@@ -65,10 +67,11 @@ power_off() {
 
 mount_disks() {
   local path
-  mkdir "$folder"/{memory,root,log}
+  rm -rf "$folder/work"
+  mkdir -p "$folder"/{memory,root,log/journal,own,work}
   mount -t tmpfs -o mode=755 memory "$folder/memory"
-  mkdir "$folder"/memory/{upper,work}
-  mount -t overlay -o "lowerdir=$folder/own:$layers,upperdir=$folder/memory/upper,workdir=$folder/memory/work" root "$folder/root"
+  # Were it not volatile, each sync on the machine would flush the host's whole disk.
+  mount -t overlay -o "lowerdir=$layers,upperdir=$folder/own,workdir=$folder/work,volatile" root "$folder/root"
   cd "$folder/root"
   # containerd's own overlays cannot be written to an overlay.
   for path in containerd kubelet; do
@@ -76,7 +79,6 @@ mount_disks() {
     mount --bind "$folder/$path" "var/lib/$path"
   done
   mount --bind "$folder/log" var/log
-  mkdir var/log/journal
 }
 
 mount_devices() {
@@ -121,13 +123,13 @@ boot() {
   mount_devices
   mount_kernel
   until [[ -e $folder/plugged-in ]]; do sleep 0.05; done
-  mkdir .host
+  mkdir -p .host
   pivot_root . .host
   hash -r
   umount --lazy /.host
   mount --make-rshared /
   # systemd 257 runs on cgroup v1 only when told to.
-  exec env -i container=keelson-lab setpriv --bounding-set=-sys_module,-sys_time,-sys_rawio,-syslog \
+  exec env -i container=keelson-lab setpriv --bounding-set=-sys_module,-sys_boot,-sys_time,-sys_rawio,-syslog \
     /usr/lib/systemd/systemd SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1
 }
 

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { expect, vi } from "vitest";
@@ -27,15 +27,23 @@ export interface MachineImage {
   readonly containerd?: string;
 }
 
+interface Running {
+  readonly pid: number;
+  readonly supervisor: ChildProcess;
+  readonly cable: Cable;
+}
+
 /** systemd and all that it starts, in namespaces and cgroups of their own. */
 export class Machine {
+  private running: Running | undefined;
+  private readonly startUpScripts: [script: string, ...args: string[]][] = [];
+
   private constructor(
     readonly launch: Launch,
-    /** Holds its /var/log and /var/lib/containerd, which outlast it. */
+    /** Holds its root disk, which outlasts it. */
     readonly folder: string,
-    private readonly pid: number,
-    private readonly supervisor: ChildProcess,
-    private readonly cable: Cable,
+    private readonly layers: readonly string[],
+    private readonly network: Network,
   ) {}
 
   static async start(launch: Launch, image: MachineImage, network: Network): Promise<Machine> {
@@ -49,28 +57,43 @@ export class Machine {
       const script = 'cp -al "$1" "$2"; cd "$1"; cp --remove-destination --parents */*.db "$2"';
       await run("sh", ["-ec", script, "sh", image.containerd, join(folder, "containerd")]);
     }
+    const machine = new Machine(launch, folder, image.layers, network);
+    await machine.powerOn();
+    return machine;
+  }
+
+  /** Boots from its root disk, as it was left. */
+  async powerOn(): Promise<void> {
+    const { folder, launch } = this;
     // run.sh knows the cgroups of an interrupted run by this prefix.
     const cgroup = `${basename(tmpdir())}-${launch.id}`;
     const script = join(import.meta.dirname, "machine.sh");
-    const supervisor = spawn("bash", [script, "supervise", folder, cgroup, image.layers.join(":")], {
+    const supervisor = spawn("bash", [script, "supervise", folder, cgroup, this.layers.join(":")], {
       stdio: ["pipe", "pipe", "inherit"],
     });
     const [said] = await Promise.race([once(supervisor.stdout, "data"), once(supervisor.stdout, "end")]);
     if (said === undefined) throw new Error(`${launch.id} did not start; see ${folder}/console.log`);
     const pid = Number(String(said));
-    const cable = await network.plugIn(pid, launch.address);
+    const cable = await this.network.plugIn(pid, launch.address);
     writeFileSync(join(folder, "plugged-in"), "");
     // Until systemd runs, the machine's root is still the host's, and nothing may enter it.
     await vi.waitUntil(() => readFileSync(`/proc/${pid}/comm`, "utf8") === "systemd\n", { timeout: 60_000 });
-    return new Machine(launch, folder, pid, supervisor, cable);
+    this.running = { pid, supervisor, cable };
+    for (const startUpScript of this.startUpScripts) await this.run(...startUpScript);
+  }
+
+  /** Runs a script now and after each boot, for what a cloud's hardware or guest agent would do. */
+  async atEveryBoot(script: string, ...args: string[]): Promise<void> {
+    this.startUpScripts.push([script, ...args]);
+    if (this.running) await this.attempt(script, ...args);
   }
 
   /** Runs a Bash script on the machine, as root. Its arguments are $1 and so on. */
-  run(script: string, ...args: string[]): Promise<string> {
+  async run(script: string, ...args: string[]): Promise<string> {
     return run("nsenter", this.entering(script, args));
   }
 
-  attempt(script: string, ...args: string[]): Promise<Outcome> {
+  async attempt(script: string, ...args: string[]): Promise<Outcome> {
     return attempt("nsenter", this.entering(script, args));
   }
 
@@ -80,18 +103,39 @@ export class Machine {
     return (await this.attempt('journalctl --quiet --no-hostname --output=short-precise "$@"', ...filters)).stdout;
   }
 
+  /** In place of its serial console. That is no terminal here, so journald forwards nothing to it. */
+  async console(): Promise<string> {
+    const script = "journalctl --quiet --no-hostname --output=short-monotonic --unit=keelson --lines=200";
+    return this.running ? (await this.attempt(script)).stdout : "";
+  }
+
   async hasLogged(unit: string, text: string): Promise<void> {
     await eventually(async () => expect(await this.journal(unit)).toContain(text));
   }
 
+  /** Stops its services in order, as for a reboot, and then powers it off. */
+  async shutDown(): Promise<void> {
+    const { pid } = this.process;
+    await this.attempt("systemctl poweroff");
+    await vi.waitUntil(() => !existsSync(`/proc/${pid}`), { timeout: 300_000, interval: 500 });
+    await this.powerOff();
+  }
+
   /** Ends every process at once, with no shutdown. */
   async powerOff(): Promise<void> {
-    if (this.supervisor.exitCode !== null) return;
+    if (!this.running) return;
+    const { cable, supervisor } = this.running;
+    this.running = undefined;
     // Otherwise the kernel would tell its peers that each connection has closed.
-    await this.cable.unplug();
-    this.supervisor.stdin?.end();
-    const [status] = await once(this.supervisor, "exit");
+    await cable.unplug();
+    supervisor.stdin?.end();
+    const [status] = await once(supervisor, "exit");
     if (status !== 0) throw new Error(`${this.launch.id} was not cleaned up`);
+  }
+
+  private get process(): Running {
+    if (!this.running) throw new Error(`${this.launch.id} is not running`);
+    return this.running;
   }
 
   private entering(script: string, args: readonly string[]): string[] {
@@ -105,7 +149,7 @@ export class Machine {
     ];
     return [
       "--target",
-      String(this.pid),
+      String(this.process.pid),
       "--all",
       ...environment,
       "bash",

@@ -1,61 +1,110 @@
-import { writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { run } from "../support/command.js";
+import { cableOf, type Firewall, ruleset } from "./firewall.js";
+import { system } from "./toolset.js";
 
-const bridge = "lab";
+/** Addresses outside the cloud's network, from the ranges that are set aside for documentation. */
+export const outside = {
+  /** The cloud's APIs, the registry and the mirror. */
+  services: "198.51.100.1",
+  /** Where the tests' own connections come from. */
+  office: "192.0.2.10",
+  officeRange: "192.0.2.0/25",
+  stranger: "192.0.2.200",
+};
 
 export interface Cable {
   unplug(): Promise<unknown>;
 }
 
-/** A cloud network: a bridge with no uplink, inside the test run's own network namespace. */
+/**
+ * A cloud network, in the test run's own network namespace. Each machine has a cable to the router, so every packet
+ * meets the firewall. One for an address that nobody has is lost without an answer, as in a cloud.
+ */
 export class Network {
-  private cables = 0;
+  private readonly pluggedIn = new Set<string>();
+  /** By range, the address of the machine that it leads to. */
+  private readonly routes = new Map<string, string>();
+  private lastChange: Promise<unknown> = Promise.resolve();
 
   private constructor(
-    /** The router's address, where the lab's own servers listen too. */
+    /** The router's address, where the metadata service listens. The firewall does not filter it. */
     readonly gateway: string,
-    private readonly prefixLength: string,
   ) {}
 
   static async create(range: string): Promise<Network> {
-    const [base = "", prefixLength = ""] = range.split("/");
-    const gateway = base.replace(/\d+$/, "1");
-    await ip(`link add ${bridge} address 02:00:00:00:00:01 up type bridge`);
-    await ip(`address add ${gateway}/${prefixLength} dev ${bridge}`);
+    const network = new Network(range.replace(/\d+\/\d+$/, "1"));
+    await ip(`address add ${outside.office}/32 dev lo`);
+    await ip("route add blackhole default");
+    for (const address of [network.gateway, outside.services, outside.stranger]) await network.claim(address);
     writeFileSync("/proc/sys/net/ipv4/ip_forward", "1");
     // Nothing serves DNS, and a look-up should fail at once.
     writeFileSync("/proc/sys/net/ipv4/icmp_ratemask", "0");
-    for (const link of ["all", bridge]) writeFileSync(`/proc/sys/net/ipv4/conf/${link}/send_redirects`, "0");
-    return new Network(gateway, prefixLength);
+    return network;
   }
 
-  /** Gives the network namespace of that process an interface. An address always has the same MAC, as in a cloud. */
+  /** Gives the network namespace of that process an interface. */
   async plugIn(pid: number, address: string): Promise<Cable> {
-    const cable = `${bridge}${this.cables++}`;
-    const mac = `02:00:${Buffer.from(address.split(".").map(Number)).toString("hex").replace(/..\B/g, "$&:")}`;
-    await ip(`link add ${cable} master ${bridge} up type veth peer name eth0 address ${mac} netns ${pid}`);
+    const cable = cableOf(address);
+    await ip(`link add ${cable} up type veth peer name eth0 netns ${pid}`);
     for (const command of [
       "link set lo up",
       "link set eth0 up",
-      `address add ${address}/${this.prefixLength} dev eth0`,
-      `route add default via ${this.gateway}`,
+      `address add ${address}/32 dev eth0`,
+      `route add default via ${this.gateway} dev eth0 onlink`,
     ]) {
       await run("nsenter", ["--target", String(pid), "--net", "ip", ...command.split(" ")]);
     }
-    return { unplug: () => ip(`link delete ${cable}`) };
+    await this.change(async () => {
+      await ip(`route add ${address}/32 dev ${cable} src ${outside.office}`);
+      this.pluggedIn.add(address);
+      for (const [range, via] of this.routes) if (via === address) await this.addRoute(range, via);
+    });
+    // An interface goes with its namespace. Held open, that outlasts a machine that shuts itself down.
+    const namespace = openSync(`/proc/${pid}/ns/net`, "r");
+    const unplug = async () => {
+      this.pluggedIn.delete(address);
+      await ip(`link delete ${cable}`);
+      closeSync(namespace);
+    };
+    return { unplug: () => this.change(unplug) };
   }
 
   /** Gives the router another address. */
   async claim(address: string): Promise<void> {
-    await ip(`address add ${address}/32 dev ${bridge}`);
+    await ip(`route replace local ${address}/32 dev lo src ${outside.office}`);
   }
 
-  async route(range: string, address: string): Promise<void> {
-    await run("ip", ["route", "replace", range, "via", address]);
+  /** Sends a range to the machine with that address, whenever there is one. Null removes the route. */
+  route(range: string, via: string | null): Promise<void> {
+    return this.change(async () => {
+      if (via === null) this.routes.delete(range);
+      else this.routes.set(range, via);
+      if (via !== null && this.pluggedIn.has(via)) await this.addRoute(range, via);
+      else await ip(`route flush exact ${range}`);
+    });
+  }
+
+  enforce(firewall: Firewall): Promise<void> {
+    return this.change(() => run("chroot", [system, "nft", ruleset(firewall, this.gateway)]));
   }
 
   async remove(): Promise<void> {
-    await ip(`link delete ${bridge}`);
+    await this.enforce({ instances: [], proxies: [] });
+    await ip("route flush table main");
+    await ip(`route flush table local src ${outside.office}`);
+    await ip(`address delete ${outside.office}/32 dev lo`);
+  }
+
+  private addRoute(range: string, via: string): Promise<unknown> {
+    return ip(`route replace ${range} via ${via} dev ${cableOf(via)} onlink src ${outside.office}`);
+  }
+
+  /** One after another, so that the last one asked for is the one that holds. */
+  private async change(work: () => Promise<unknown>): Promise<void> {
+    const done = this.lastChange.then(work);
+    this.lastChange = done.catch(() => undefined);
+    await done;
   }
 }
 

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { expect } from "vitest";
 import { eventually } from "./eventually.js";
 import { allReady, etcdHolds, etcdMembers, kubectlOn } from "./inspect.js";
@@ -16,8 +15,7 @@ export class Records {
       { apiVersion: "v1", kind: "ConfigMap", metadata, data: { name } },
       { apiVersion: "v1", kind: "Event", metadata, involvedObject: { kind: "ConfigMap", ...metadata } },
     ];
-    writeFileSync(this.lab.workspace.path("record.json"), JSON.stringify({ apiVersion: "v1", kind: "List", items }));
-    await eventually(() => this.lab.kubectl("apply", "--server-side", "--validate=false", "-f", "record.json"));
+    await this.lab.applyObjects(...items);
     this.names.push(name);
   }
 

@@ -1,58 +1,85 @@
 import { createHash } from "node:crypto";
-import { createReadStream, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { createReadStream, statSync } from "node:fs";
+import { run } from "../support/command.js";
 import { type Handler, urlOf } from "./http.js";
+import { type Image, make, type Recipe } from "./images.js";
 
 const oci = "application/vnd.oci.image";
 
-/**
- * A pull-only registry of the one-layer images in a folder of NAME.tar and NAME:TAG.tar files.
- * A repository whose name ends in NAME has that image under every tag, or under those that begin with TAG or vTAG.
- */
-export function registry(layers: string, environment: readonly string[]): Handler {
-  const blobs = new Map<string, Buffer | string>();
-  const manifests = new Map<string, Buffer>();
-  const describe = (type: string, content: Buffer, source: Buffer | string = content) => {
-    blobs.set(digestOf(content), source);
-    return { mediaType: `${oci}.${type}`, digest: digestOf(content), size: content.length };
-  };
+interface Descriptor {
+  readonly mediaType: string;
+  readonly digest: string;
+  readonly size: number;
+}
 
-  for (const name of imageNames(layers)) {
-    const file = join(layers, `${name}.tar`);
-    const layer = describe("layer.v1.tar", readFileSync(file), file);
+/** A registry that can only be pulled from, and answers for every host. */
+export class Registry {
+  /** What was asked for and is not here, as NAME:TAG. */
+  readonly missed = new Set<string>();
+  /** By digest: the content, or the file that holds it. */
+  private readonly blobs = new Map<string, Buffer | string>();
+  private readonly layers = new Map<string, Promise<Descriptor>>();
+  private readonly manifests: { readonly image: Image; readonly content: Buffer }[] = [];
+
+  async add(image: Image): Promise<void> {
+    const layers = await Promise.all(image.layers.map((recipe) => this.layer(recipe)));
+    const environment = { PATH: "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", ...image.environment };
     const settings = {
       architecture: "amd64",
       os: "linux",
-      config: { Env: ["PATH=/usr/local/bin:/usr/sbin:/usr/bin:/bin", ...environment], Entrypoint: ["/entrypoint"] },
-      rootfs: { type: "layers", diff_ids: [layer.digest] },
+      config: {
+        Env: Object.entries(environment).map(([name, value]) => `${name}=${value}`),
+        Entrypoint: image.entrypoint,
+        Cmd: image.command,
+        User: image.user,
+      },
+      rootfs: { type: "layers", diff_ids: layers.map(({ digest }) => digest) },
     };
-    const config = describe("config.v1+json", Buffer.from(JSON.stringify(settings)));
-    const manifest = { schemaVersion: 2, mediaType: `${oci}.manifest.v1+json`, config, layers: [layer] };
-    manifests.set(name, Buffer.from(JSON.stringify(manifest)));
+    const content = Buffer.from(JSON.stringify(settings));
+    const config = { mediaType: `${oci}.config.v1+json`, digest: digestOf(content), size: content.length };
+    this.blobs.set(config.digest, content);
+    const manifest = { schemaVersion: 2, mediaType: `${oci}.manifest.v1+json`, config, layers };
+    this.manifests.push({ image, content: Buffer.from(JSON.stringify(manifest)) });
   }
 
-  const manifestOf = (name: string, reference: string) =>
-    [...manifests].find(
-      ([image, manifest]) =>
-        image === name ||
-        (image.includes(":") && `${name}:${reference.replace(/^v/, "")}`.startsWith(image)) ||
-        digestOf(manifest) === reference,
-    )?.[1];
-
-  return (request, response) => {
+  readonly handler: Handler = (request, response) => {
     const [name = "", kind, reference = ""] = urlOf(request).pathname.split("/").slice(-3);
-    const found = kind === "blobs" ? blobs.get(reference) : manifestOf(name, reference);
-    if (found === undefined) response.writeHead(404).end();
-    else if (typeof found === "string") createReadStream(found).pipe(response);
+    const found = kind === "blobs" ? this.blobs.get(reference) : this.manifest(name, reference);
+    if (found === undefined) {
+      if (kind === "manifests") this.missed.add(`${name}:${reference}`);
+      response.writeHead(404).end();
+    } else if (typeof found === "string") createReadStream(found).pipe(response);
     else {
       const headers = { "content-length": found.length, "docker-content-digest": digestOf(found) };
       response.writeHead(200, { "content-type": `${oci}.manifest.v1+json`, ...headers }).end(found);
     }
   };
+
+  private manifest(name: string, reference: string): Buffer | undefined {
+    return this.manifests.find(({ image, content }) =>
+      reference.startsWith("sha256:")
+        ? digestOf(content) === reference
+        : image.name === name && reference.replace(/^v/, "").startsWith(image.tag ?? ""),
+    )?.content;
+  }
+
+  private layer(recipe: Recipe): Promise<Descriptor> {
+    const pack = async (): Promise<Descriptor> => {
+      const folder = await make(recipe);
+      const file = `${folder}.tar`;
+      await run("tar", ["--create", "--file", file, "--directory", folder, "."]);
+      const digest = `sha256:${await sha256Of(file)}`;
+      this.blobs.set(digest, file);
+      return { mediaType: `${oci}.layer.v1.tar`, digest, size: statSync(file).size };
+    };
+    const layer = this.layers.get(recipe.join(" ")) ?? pack();
+    this.layers.set(recipe.join(" "), layer);
+    return layer;
+  }
 }
 
-export function imageNames(layers: string): string[] {
-  return readdirSync(layers).flatMap((file) => (file.endsWith(".tar") ? basename(file, ".tar") : []));
+export async function sha256Of(file: string): Promise<string> {
+  return (await run("openssl", ["sha256", "-r", file])).slice(0, 64);
 }
 
 function digestOf(content: Buffer): string {

@@ -1,29 +1,65 @@
 import { loadavg } from "node:os";
-import { test } from "vitest";
+import { describe, test } from "vitest";
 import { Aws } from "./aws/cloud.js";
 import { bootOneByOne } from "./baseline.js";
-import { allReady } from "./inspect.js";
 import { Lab } from "./lab.js";
 import type { Machine } from "./machine.js";
+import { profile, tableOf } from "./profile.js";
+import { story } from "./story.js";
 
-const rounds = 2;
+const ROUNDS = 3;
 
-// A measurement, not a check: `npm run test:e2e -- --mode timing`. The two ways take turns, so they meet the same load.
-test("seconds from power on to four Ready nodes", { timeout: 30 * 60_000 }, async ({ onTestFinished }) => {
-  const lab = await Lab.create((site) => new Aws(site));
-  onTestFinished(() => lab.stop());
-  await lab.apply();
+/** One request that stays open, since asking again and again would take the processors from what is measured. */
+async function ready(machines: readonly Machine[]): Promise<void> {
+  const script = `until [[ -e /etc/kubernetes/super-admin.conf ]] && ss -Htl sport 6443 | grep -q .; do sleep 0.5; done
+    until kubectl --kubeconfig /etc/kubernetes/super-admin.conf wait --timeout 5m --for create --for condition=Ready "$@"; do sleep 1; done`;
+  await machines[0]?.run(script, ...machines.map(({ launch }) => `node/${launch.id}`));
+}
 
-  const time = async (way: string, boot: () => Promise<Machine[]>) => {
-    const began = performance.now();
-    const machines = await boot();
-    if (machines[0]) await allReady(machines[0], machines);
-    console.log(`${way}: ${((performance.now() - began) / 1000).toFixed(1)} s (load ${loadavg()[0]})`);
-    await lab.terminate(...machines);
-  };
-  for (let round = 0; round < rounds; round++) {
-    await time("Keelson", () => lab.fillGroups());
-    await lab.cloud.erase();
-    await time("kubeadm init and join", () => bootOneByOne(lab.testbed));
+// Measurements, not checks: docs/reference/benchmarks.md has the command and the results.
+describe("from power on to four Ready nodes", { timeout: 30 * 60_000 }, () => {
+  let lab: Lab<Aws>;
+
+  story(async () => {
+    lab = await Lab.create(Aws);
+    await lab.writeManifest();
+    // It is not one of the defaults.
+    lab.edit({ "spec.metricsServer": { enabled: false } });
+    await lab.apply();
+    return lab;
+  });
+
+  async function keelson(): Promise<void> {
+    await lab.fillGroups();
+    await ready(lab.machines());
   }
+
+  async function clear(): Promise<void> {
+    await lab.terminate(...lab.machines());
+    await lab.cloud.erase();
+  }
+
+  test("processor time, by process", async () => {
+    console.log(tableOf(await profile(keelson)));
+    await clear();
+  });
+
+  // The two ways take turns, so they meet the same load.
+  test("seconds", async () => {
+    const time = async (way: string, boot: () => Promise<void>) => {
+      const began = performance.now();
+      await boot();
+      console.log(`${way}: ${((performance.now() - began) / 1000).toFixed(1)} s (load ${loadavg()[0]})`);
+    };
+    for (let round = 0; round < ROUNDS; round++) {
+      await time("Keelson", keelson);
+      await clear();
+      let machines: Machine[] = [];
+      await time("kubeadm init and join", async () => {
+        machines = await bootOneByOne(lab.testbed);
+        await ready(machines);
+      });
+      await Promise.all(machines.map((machine) => machine.powerOff()));
+    }
+  });
 });

@@ -4,7 +4,7 @@ import { eventually } from "./eventually.js";
 import type { NodeObject } from "./inspect.js";
 import type { Lab } from "./lab.js";
 import { repeat } from "./repeat.js";
-import { minorOf } from "./testbed.js";
+import { minorOf } from "./toolset.js";
 
 export interface Availability {
   readonly calls: number;
@@ -68,7 +68,7 @@ export function watchVersions(lab: Lab): () => Promise<string[]> {
     const proxy = await client.call<Proxy>("/apis/apps/v1/namespaces/kube-system/daemonsets/kube-proxy");
     // These are asked last: an old API server that answers now was there when the others were read.
     const servers = await Promise.allSettled(
-      lab.cloud.loadBalancer.targets.map((target) => client.callAt<{ gitVersion: string }>(target, "/version")),
+      lab.cloud.loadBalancer.targets.map((target) => client.callMaster<{ gitVersion: string }>(target, "/version")),
     );
     const [oldest] = servers
       .flatMap((each) => (each.status === "fulfilled" ? minor(each.value.gitVersion) : []))

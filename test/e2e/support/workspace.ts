@@ -1,5 +1,14 @@
 import { generateKeyPairSync } from "node:crypto";
-import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Document, parseAllDocuments } from "yaml";
@@ -17,12 +26,18 @@ export class Workspace {
   private readonly home = scratchFolder("home");
 
   constructor() {
-    for (const path of ["package.json", "Pulumi.yaml", "cdktf.json", "dist"]) {
-      cpSync(join(repository, path), this.path(path), { recursive: true });
-    }
-    symlinkSync(join(repository, "node_modules"), this.path("node_modules"));
+    this.useBuild(repository);
     mkdirSync(join(this.home, ".ssh"));
     writeFileSync(join(this.home, ".ssh/id_ed25519.pub"), newSshPublicKey());
+  }
+
+  /** Makes it a copy of the Keelson that is built in that folder. Its manifests and output stay. */
+  useBuild(project: string): void {
+    for (const path of ["package.json", "Pulumi.yaml", "cdktf.json", "dist", "node_modules"]) {
+      rmSync(this.path(path), { recursive: true, force: true });
+      if (path === "node_modules") symlinkSync(join(project, path), this.path(path));
+      else cpSync(join(project, path), this.path(path), { recursive: true });
+    }
   }
 
   path(...parts: string[]): string {

@@ -4,14 +4,17 @@ if ((EUID != 0)); then
   echo "Not root, so the boot lab is not installed and its tests will be skipped."
   return
 fi
-command -v mmdebstrap >/dev/null || { apt-get update -qq && apt-get install -y -qq mmdebstrap; }
 
 packages=(
   systemd systemd-sysv dbus cloud-init ca-certificates curl jq openssl e2fsprogs util-linux mount kmod procps
-  iproute2 iptables conntrack containerd runc containernetworking-plugins etcd-server etcd-client busybox-static
+  iproute2 iptables nftables conntrack openssh-server busybox-static
 )
-# In a mount namespace of its own, an interrupted run leaves nothing mounted.
-unshare --mount mmdebstrap --quiet --variant=apt --include="${packages[*]}" \
-  --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
-  trixie root
+# A cloud's image has no container runtime, so Debian's is kept apart.
+# shellcheck disable=SC2016 # mmdebstrap expands it.
+debian root --variant=apt --include="${packages[*]}" \
+  --customize-hook='cd "$1/opt" && APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq download containerd runc containernetworking-plugins'
+for package in root/opt/*.deb; do dpkg-deb --extract "$package" runtime && rm "$package"; done
+mkdir -p runtime/opt/cni
+mv runtime/usr/lib/cni runtime/opt/cni/bin
 setting KEELSON_LAB_SYSTEM "$prefix/root"
+setting KEELSON_LAB_DEBIAN_RUNTIME "$prefix/runtime"

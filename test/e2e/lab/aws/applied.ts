@@ -13,13 +13,21 @@ export interface Role {
 export interface ScalingGroup extends Group {
   /** Its name in Auto Scaling. */
   readonly cloudName: string;
+  readonly size: number;
   readonly max: number;
+  readonly instanceType: string;
   readonly template: { readonly id: string; readonly version: string };
   readonly userData: string;
   readonly identity: Role;
   readonly tags: Tags;
   readonly zone: string;
+  readonly vpcId: string;
+  readonly subnetId: string;
   readonly subnet: string;
+  readonly securityGroups: readonly string[];
+  /** Whether an instance starts with the source and destination check on. */
+  readonly checksAddresses: boolean;
+  readonly metadataHops: number;
   /** The address of the network interface that its template names. */
   readonly address: string | undefined;
 }
@@ -31,6 +39,20 @@ export interface Applied {
   readonly bucket: string;
   readonly bucketPolicy: readonly Statement[];
   readonly loadBalancer: LoadBalancer;
+  readonly loadBalancerGroups: readonly string[];
+  readonly ingress: readonly SecurityRule[];
+  readonly egress: readonly SecurityRule[];
+}
+
+export interface SecurityRule {
+  security_group_id: string;
+  ip_protocol: string;
+  from_port: number | null;
+  to_port: number | null;
+  cidr_ipv4: string | null;
+  cidr_ipv6: string | null;
+  prefix_list_id: string | null;
+  referenced_security_group_id: string | null;
 }
 
 interface Resources {
@@ -46,17 +68,27 @@ interface Resources {
     id: string;
     user_data: string;
     iam_instance_profile: [{ arn: string }];
-    network_interfaces: { network_interface_id: string }[];
+    instance_type: string;
+    metadata_options: [{ http_put_response_hop_limit: number }];
+    network_interfaces: [{ network_interface_id: string; security_groups: string[] }];
     tag_specifications: { resource_type: string; tags: Tags }[];
   };
-  aws_network_interface: { id: string; private_ip: string; subnet_id: string };
-  aws_subnet: { id: string; availability_zone: string; cidr_block: string };
+  aws_network_interface: {
+    id: string;
+    private_ip: string;
+    subnet_id: string;
+    security_groups: string[];
+    source_dest_check: boolean;
+  };
+  aws_vpc_security_group_ingress_rule: SecurityRule;
+  aws_vpc_security_group_egress_rule: SecurityRule;
+  aws_subnet: { id: string; vpc_id: string; availability_zone: string; cidr_block: string };
   aws_iam_instance_profile: { arn: string; role: string };
   aws_iam_role: { name: string; arn: string };
   aws_iam_role_policy: { role: string; policy: string };
   aws_ebs_volume: { id: string; arn: string; availability_zone: string; tags: Tags };
   aws_s3_bucket_policy: { bucket: string; policy: string };
-  aws_lb: { dns_name: string };
+  aws_lb: { dns_name: string; security_groups: string[]; subnet_mapping: [{ subnet_id: string }] };
   aws_lb_listener: { port: number };
   aws_lb_target_group: { health_check: [{ path: string }] };
   aws_lb_target_group_attachment: { target_id: string; port: number };
@@ -74,7 +106,7 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
   const groups = all("aws_autoscaling_group").map((group): ScalingGroup => {
     const template = one("aws_launch_template", ({ id }) => id === group.launch_template[0].id);
     const fixed = all("aws_network_interface").find(
-      ({ id }) => id === template.network_interfaces[0]?.network_interface_id,
+      ({ id }) => id === template.network_interfaces[0].network_interface_id,
     );
     const subnet = one("aws_subnet", ({ id }) => id === (fixed?.subnet_id ?? group.vpc_zone_identifier[0]));
     const { role } = one("aws_iam_instance_profile", ({ arn }) => arn === template.iam_instance_profile[0].arn);
@@ -97,18 +129,33 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
       },
       tags,
       zone: subnet.availability_zone,
+      instanceType: template.instance_type,
+      vpcId: subnet.vpc_id,
+      subnetId: subnet.id,
       subnet: subnet.cidr_block,
+      securityGroups: (fixed ?? template.network_interfaces[0]).security_groups,
+      checksAddresses: fixed?.source_dest_check ?? true,
+      metadataHops: template.metadata_options[0].http_put_response_hop_limit,
       address: fixed?.private_ip,
     };
   });
 
+  const balancer = one("aws_lb");
+  const balancerSubnet = one("aws_subnet", ({ id }) => id === balancer.subnet_mapping[0].subnet_id);
   return {
     groups,
+    ingress: all("aws_vpc_security_group_ingress_rule"),
+    egress: all("aws_vpc_security_group_egress_rule"),
+    loadBalancerGroups: balancer.security_groups,
     volumes: all("aws_ebs_volume"),
     bucket: one("aws_s3_bucket_policy").bucket,
     bucketPolicy: statementsOf(one("aws_s3_bucket_policy")),
     loadBalancer: {
-      name: one("aws_lb").dns_name,
+      name: balancer.dns_name,
+      address: "203.0.113.1",
+      // AWS gives an instance none of a subnet's first four addresses.
+      source: balancerSubnet.cidr_block.replace(/\d+\/\d+$/, "3"),
+      isPassthrough: false,
       port: one("aws_lb_listener").port,
       healthPath: one("aws_lb_target_group").health_check[0].path,
       targets: all("aws_lb_target_group_attachment").map(({ target_id, port }) => ({ host: target_id, port })),

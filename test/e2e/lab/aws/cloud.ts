@@ -1,24 +1,35 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { CREDENTIAL_PROVIDERS } from "../../../../src/model/host/paths.js";
 import { elements, Moto } from "../../support/moto.js";
 import { Terraform } from "../../support/terraform.js";
 import type { Workspace } from "../../support/workspace.js";
 import { type Cloud, freeAddress, type Group, made, type Site } from "../cloud.js";
 import type { Disk } from "../disk.js";
+import type { Firewall } from "../firewall.js";
 import { type Service, serve, urlOf } from "../http.js";
+import { type Image, programImage, type Recipe } from "../images.js";
 import type { LoadBalancer } from "../load-balancer.js";
 import type { Launch, Machine } from "../machine.js";
-import { NETWORK_RANGE } from "../testbed.js";
+import { outside } from "../network.js";
+import { built, isLongLab } from "../toolset.js";
 import { type Applied, readApplied, type ScalingGroup } from "./applied.js";
-import { type Authorize, Ec2 } from "./ec2.js";
+import { Ec2 } from "./ec2.js";
 import { type Caller, type Instance, metadataService, newInstance, newKeys } from "./instance.js";
-import { permits } from "./policy.js";
+import { type Authorize, permits } from "./policy.js";
 import { errorBody } from "./query.js";
+import { authorizeCall } from "./resources.js";
 import { type Answer, S3 } from "./s3.js";
 import { Scaling } from "./scaling.js";
+import { firewallOf } from "./security-groups.js";
 import { type Call, Refusal, verify } from "./signature.js";
 
 const region = "us-east-1";
+const endpoint = `https://${outside.services}`;
+
+export const ecrLogin = join(built.addons, "ecr-credential-provider");
+
 const administrator: Caller = {
   keys: newKeys(),
   identity: {
@@ -29,32 +40,45 @@ const administrator: Caller = {
 
 /** AWS for Terraform is moto. For machines and operators it is a front that checks what moto does not. */
 export class Aws implements Cloud {
-  readonly flags = [
-    "--zones",
-    `${region}a,${region}b,${region}c`,
-    "--master-count",
-    "3",
-    "--network-cidr",
-    NETWORK_RANGE,
-  ];
+  static readonly range = "172.20.0.0/16";
+
+  readonly flags = [`--zones=${region}a,${region}b,${region}c`, "--master-count=3"];
   readonly settings = {
     "spec.keelson.administrators": [administrator.identity.arn],
-    // It would download the kubelet's helper for ECR.
-    "spec.iam.allowContainerRegistry": false,
+    // The short lab lacks the kubelet's helper for ECR.
+    "spec.iam.allowContainerRegistry": isLongLab,
     // The lab has neither its chart nor its images.
     "spec.keelson.addons.aws-ebs-csi-driver.enabled": false,
   };
   readonly refusals = new Set<string>();
-  /** While false, the store drops every connection. */
+  readonly programs: Recipe[] = isLongLab ? [["programs", CREDENTIAL_PROVIDERS, ecrLogin]] : [];
   storeIsReachable = true;
 
   private readonly instances: Instance[] = [];
   readonly scaling = new Scaling(this.instances, () => this.applied.groups);
-  private readonly ec2 = new Ec2(this.instances);
+  private readonly ec2: Ec2;
   private running: { moto: Moto; s3: S3; front: Service; metadata: Service } | undefined;
   private lastApplied: Applied | undefined;
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly site: Site) {
+    this.ec2 = new Ec2(site.network, this.instances);
+  }
+
+  get controller(): Image | null {
+    if (!isLongLab) return null;
+    const name = "aws-cloud-controller-manager";
+    const image = programImage("cloud-controller-manager", join(built.addons, name), `/bin/${name}`);
+    const trust: Recipe = ["program", this.site.certificateFile, "/etc/ssl/certs/ca-certificates.crt"];
+    return { ...image, layers: [trust, ...image.layers], environment: this.environment };
+  }
+
+  get refusalsBeyondBooting(): string[] {
+    return [...this.refusals].filter((call) => !/role\/nodes\.\S+ s3:ListBucket /.test(call));
+  }
+
+  get firewall(): Firewall {
+    return firewallOf(this.applied, this.instances);
+  }
 
   get groups(): readonly Group[] {
     return this.applied.groups;
@@ -70,7 +94,7 @@ export class Aws implements Cloud {
 
   get operator(): Record<string, string> {
     return {
-      AWS_ENDPOINT_URL: this.services.front.url,
+      AWS_ENDPOINT_URL: endpoint,
       AWS_ACCESS_KEY_ID: administrator.keys.id,
       AWS_SECRET_ACCESS_KEY: administrator.keys.secret,
       AWS_SESSION_TOKEN: administrator.keys.token,
@@ -85,8 +109,8 @@ export class Aws implements Cloud {
         return { id: `ami-${String(index).padStart(17, "0")}`, owner, name: name.join("/") };
       });
       const moto = await Moto.start({ images });
-      const front = await serve(this.site.host, (request, response) => this.front(request, response), this.site.tls);
-      const metadata = await serve(this.site.host, metadataService(this.instances));
+      const front = await serve(endpoint, (request, response) => this.front(request, response), this.site.tls);
+      const metadata = await serve(this.environment.AWS_EC2_METADATA_SERVICE_ENDPOINT, metadataService(this.instances));
       this.running = { moto, s3: new S3(moto), front, metadata };
     }
     // moto forgets some rules' descriptions, and then refuses the update that a refresh would call for.
@@ -106,8 +130,7 @@ export class Aws implements Cloud {
     }
     const instance = newInstance(group, address);
     this.instances.push(instance);
-    const { front, metadata } = this.services;
-    const environment = { AWS_ENDPOINT_URL: front.url, AWS_EC2_METADATA_SERVICE_ENDPOINT: metadata.url };
+    const { environment } = this;
     instance.machine = await start({ id: instance.id, group: name, address, userData: group.userData, environment });
     return instance.machine;
   }
@@ -115,8 +138,14 @@ export class Aws implements Cloud {
   terminated(machine: Machine): void {
     for (const instance of this.instances.filter((each) => each.machine === machine)) {
       instance.state = "terminated";
-      this.ec2.detachAll(instance);
+      this.ec2.volumes.detachAll(instance);
     }
+  }
+
+  async routePods(range: string, address: string): Promise<void> {
+    for (const instance of this.instances.filter((each) => each.address === address)) instance.checksAddresses = false;
+    await this.enforce();
+    await this.site.network.route(range, address);
   }
 
   etcdDisk(group: string, etcdCluster: string): Disk {
@@ -124,7 +153,7 @@ export class Aws implements Cloud {
     const volume = this.applied.volumes.find(
       (each) => each.availability_zone === zone && each.tags[`k8s.io/etcd/${etcdCluster}`],
     );
-    return this.ec2.disk(made(volume, `a volume of ${etcdCluster} in ${zone}`).id);
+    return this.ec2.volumes.disk(made(volume, `a volume of ${etcdCluster} in ${zone}`).id);
   }
 
   async stored(): Promise<Map<string, string>> {
@@ -133,9 +162,10 @@ export class Aws implements Cloud {
     return new Map(await Promise.all(keys.map(async (key) => [key, await read(`/${key}`)] as const)));
   }
 
-  /** Puts the store and the disks back as the apply left them. No machine may be running. */
+  /** Puts the store, the routes and the disks back as the apply left them. No machine may be running. */
   async erase(): Promise<void> {
-    for (const { id } of this.applied.volumes) this.ec2.disk(id).lose();
+    await this.ec2.routes.clear();
+    for (const { id } of this.applied.volumes) this.ec2.volumes.disk(id).lose();
     for (const key of (await this.stored()).keys()) {
       if (key.startsWith("config/")) continue;
       await this.services.moto.request("s3", `/${this.applied.bucket}/${key}`, { method: "DELETE" });
@@ -163,11 +193,12 @@ export class Aws implements Cloud {
 
   private async answer(call: Call): Promise<Answer> {
     const { caller, service } = verify<Caller>(call, region, [administrator, ...this.instances]);
-    const authorize: Authorize = (action, resource, tags = {}) => {
+    const authorize: Authorize = (action, resource, tags = {}, keys = {}) => {
       const { arn, statements } = caller.identity;
       const context = {
         "aws:PrincipalArn": arn,
         "aws:SecureTransport": "true",
+        ...keys,
         ...Object.fromEntries(Object.entries(tags).map(([key, value]) => [`aws:ResourceTag/${key}`, value])),
       };
       if (permits([...statements, ...this.applied.bucketPolicy], { action, resource, context })) return;
@@ -180,11 +211,23 @@ export class Aws implements Cloud {
     };
     if (service === "s3") return this.services.s3.answer(call, authorize);
     const query = new URLSearchParams(String(call.body));
-    // Launch templates are Terraform's, so moto has them.
-    const isForLab = service === "ec2" && query.get("Action") !== "DescribeLaunchTemplateVersions";
-    if (isForLab) return { status: 200, body: await this.ec2.answer(query, this.applied, authorize) };
     if (service === "autoscaling") return { status: 200, body: this.scaling.answer(query, authorize) };
-    return { status: 200, body: await this.services.moto.request(service, `/?${call.body}`) };
+    const { moto, applied } = this;
+    const account = { moto, applied, enforce: () => this.enforce() };
+    const own = service === "ec2" ? await this.ec2.answer(query, account, authorize) : undefined;
+    if (own !== undefined) return { status: 200, body: own };
+    await authorizeCall(moto, service, query, authorize);
+    const answer = await moto.call(service, "/", { method: "POST", body: query });
+    return { status: answer.status, body: await answer.text() };
+  }
+
+  private enforce(): Promise<void> {
+    return this.site.network.enforce(this.firewall);
+  }
+
+  /** Where a program on an instance finds the cloud. */
+  private get environment(): Record<"AWS_ENDPOINT_URL" | "AWS_EC2_METADATA_SERVICE_ENDPOINT", string> {
+    return { AWS_ENDPOINT_URL: endpoint, AWS_EC2_METADATA_SERVICE_ENDPOINT: `http://${this.site.network.gateway}` };
   }
 
   private freeAddress({ subnet }: ScalingGroup): string {

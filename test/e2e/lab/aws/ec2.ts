@@ -1,72 +1,71 @@
-import { Disk } from "../disk.js";
-import type { Applied, Tags } from "./applied.js";
+import type { Moto } from "../../support/moto.js";
+import type { Network } from "../network.js";
+import type { Applied } from "./applied.js";
 import type { Instance } from "./instance.js";
-import { answerForInstances } from "./instances.js";
+import { answerForInstances, instanceNamed } from "./instances.js";
+import type { Authorize } from "./policy.js";
 import { element } from "./query.js";
-import { Refusal } from "./signature.js";
+import { authorizeCall, ec2Arn } from "./resources.js";
+import { Routes } from "./routes.js";
+import { Volumes } from "./volumes.js";
 
-/** Throws unless the caller may do that. */
-export type Authorize = (action: string, resource: string, tags?: Tags) => void;
-
-/** The calls of machines and operators, answered for the lab's instances, since moto's own never run. */
-export class Ec2 {
-  private readonly disks = new Map<string, Disk>();
-  private readonly attachments = new Map<string, { readonly instance: Instance; readonly device: string }>();
-
-  constructor(private readonly instances: readonly Instance[]) {}
-
-  disk(volumeId: string): Disk {
-    const disk = this.disks.get(volumeId) ?? new Disk();
-    this.disks.set(volumeId, disk);
-    return disk;
-  }
-
-  detachAll(instance: Instance): void {
-    for (const [volumeId, attachment] of this.attachments) {
-      if (attachment.instance !== instance) continue;
-      this.disk(volumeId).detach();
-      this.attachments.delete(volumeId);
-    }
-  }
-
-  async answer(query: URLSearchParams, applied: Applied, authorize: Authorize): Promise<string> {
-    const action = query.get("Action");
-    const reply = (content: string) => `<${action}Response>${content}</${action}Response>`;
-    if (action === "AttachVolume") return reply(this.attach(query, applied, authorize));
-    authorize(`ec2:${action}`, "*");
-    if (action !== "DescribeVolumes") return reply(await answerForInstances(query, this.instances));
-    const { id } = volumeOf(applied, query.get("VolumeId.1"));
-    const attached = this.attachments.has(id) ? element("item", this.attachment(id)) : "";
-    return reply(element("volumeSet", element("item", element("volumeId", id), element("attachmentSet", attached))));
-  }
-
-  private attach(query: URLSearchParams, applied: Applied, authorize: Authorize): string {
-    const volume = volumeOf(applied, query.get("VolumeId"));
-    const instance = this.instances.find(({ id, state }) => id === query.get("InstanceId") && state === "running");
-    if (!instance?.machine) throw new Refusal(400, "InvalidInstanceID.NotFound");
-    authorize("ec2:AttachVolume", volume.arn, volume.tags);
-    authorize("ec2:AttachVolume", volume.arn.replace(/volume\/.*/, `instance/${instance.id}`), instance.group.tags);
-    if (volume.availability_zone !== instance.group.zone) throw new Refusal(400, "InvalidVolume.ZoneMismatch");
-    if (this.attachments.has(volume.id)) throw new Refusal(400, "VolumeInUse");
-    const device = query.get("Device") ?? "";
-    const taken = [...this.attachments.values()].some((each) => each.instance === instance && each.device === device);
-    if (taken || !/^\/dev\/(sd|xvd)[b-z]$/.test(device)) throw new Refusal(400, "InvalidParameterValue");
-
-    this.attachments.set(volume.id, { instance, device });
-    // As on EC2, the device appears some time after the answer.
-    const path = `/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_${volume.id.replace("-", "")}`;
-    void this.disk(volume.id).attach(instance.machine, path);
-    return this.attachment(volume.id);
-  }
-
-  private attachment(volumeId: string): string {
-    const { instance, device = "" } = this.attachments.get(volumeId) ?? {};
-    return element("volumeId", volumeId) + element("instanceId", instance?.id ?? "") + element("device", device);
-  }
+/** What the calls act on. */
+export interface Account {
+  readonly moto: Moto;
+  readonly applied: Applied;
+  /** Called when an instance's filtering has changed. */
+  enforce(): Promise<void>;
 }
 
-function volumeOf({ volumes }: Applied, wanted: string | null): Applied["volumes"][number] {
-  const volume = volumes.find(({ id }) => id === wanted);
-  if (!volume) throw new Refusal(400, "InvalidVolume.NotFound");
-  return volume;
+/** The calls that concern the lab's instances, since moto's own never run. */
+export class Ec2 {
+  readonly volumes: Volumes;
+  readonly routes: Routes;
+
+  constructor(
+    network: Network,
+    private readonly instances: readonly Instance[],
+  ) {
+    this.volumes = new Volumes(instances);
+    this.routes = new Routes(network, instances);
+  }
+
+  /** Undefined for a call that is moto's to answer. */
+  async answer(query: URLSearchParams, account: Account, authorize: Authorize): Promise<string | undefined> {
+    const { moto, applied } = account;
+    const action = query.get("Action") ?? "";
+    const reply = (content = element("return", "true")) => `<${action}Response>${content}</${action}Response>`;
+    const instance = () => instanceNamed(this.instances, query.get("InstanceId"));
+    const range = query.get("DestinationCidrBlock") ?? "";
+
+    switch (action) {
+      case "AttachVolume":
+        return reply(this.volumes.attach(query, applied, authorize));
+      case "DescribeVolumes":
+        authorize(`ec2:${action}`, "*");
+        return reply(this.volumes.describe(query, applied));
+      case "DescribeRouteTables":
+        authorize(`ec2:${action}`, "*");
+        return this.routes.addTo(await moto.request("ec2", `/?${query}`));
+      case "CreateRoute":
+        await authorizeCall(moto, "ec2", query, authorize);
+        await this.routes.create(query.get("RouteTableId") ?? "", range, instance());
+        return reply();
+      case "DeleteRoute":
+        await authorizeCall(moto, "ec2", query, authorize);
+        await this.routes.delete(range);
+        return reply();
+      case "ModifyInstanceAttribute":
+        authorize(`ec2:${action}`, ec2Arn("instance", instance().id), instance().tags);
+        instance().checksAddresses = query.get("SourceDestCheck.Value") !== "false";
+        await account.enforce();
+        return reply();
+      default: {
+        const isForInstances = /Instances$|InstanceTopology|ConsoleOutput/.test(action);
+        if (!isForInstances && !query.get("ResourceId.1")?.startsWith("i-")) return undefined;
+        authorize(`ec2:${action}`, "*");
+        return reply(await answerForInstances(query, this.instances));
+      }
+    }
+  }
 }

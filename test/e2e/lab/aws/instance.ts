@@ -17,6 +17,8 @@ export interface Instance extends Caller {
   readonly launched: Date;
   readonly tags: Record<string, string>;
   state: "running" | "shutting-down" | "terminated";
+  /** EC2's source and destination check. */
+  checksAddresses: boolean;
   isDetached?: true;
   machine?: Machine;
 }
@@ -38,6 +40,7 @@ export function newInstance(group: ScalingGroup, address: string): Instance {
     identity: group.identity,
     keys: newKeys(),
     state: "running",
+    checksAddresses: group.checksAddresses,
   };
 }
 
@@ -55,7 +58,8 @@ export function metadataService(instances: readonly Instance[]): Handler {
     const token = `token-${instance?.id}`;
     if (!instance) response.writeHead(403).end();
     else if (method === "PUT" && path === "/latest/api/token") {
-      response.writeHead(headers["x-aws-ec2-metadata-token-ttl-seconds"] ? 200 : 400).end(token);
+      const life = "x-aws-ec2-metadata-token-ttl-seconds";
+      response.writeHead(headers[life] ? 200 : 400, { [life]: headers[life] ?? "" }).end(token);
     } else if (headers["x-aws-ec2-metadata-token"] !== token) response.writeHead(401).end();
     else {
       const answer = metadataOf(instance)[path.replace("/latest/meta-data/", "")];
@@ -70,6 +74,7 @@ function metadataOf({ id, address, group, keys, identity }: Instance): Record<st
     "instance-id": id,
     "local-ipv4": address,
     "placement/availability-zone": group.zone,
+    "/latest/dynamic/instance-identity/document": JSON.stringify({ instanceId: id, region: group.zone.slice(0, -1) }),
     "iam/security-credentials/": role,
     [`iam/security-credentials/${role}`]: JSON.stringify({
       Code: "Success",

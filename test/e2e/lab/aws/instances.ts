@@ -4,11 +4,7 @@ import { Refusal } from "./signature.js";
 
 /** EC2's calls about instances. */
 export async function answerForInstances(query: URLSearchParams, instances: readonly Instance[]): Promise<string> {
-  const named = (wanted: string | null): Instance => {
-    const instance = instances.find(({ id }) => id === wanted);
-    if (!instance) throw new Refusal(400, "InvalidInstanceID.NotFound");
-    return instance;
-  };
+  const named = (wanted: string | null): Instance => instanceNamed(instances, wanted);
   switch (query.get("Action")) {
     case "DescribeInstances": {
       const ids = listOf(query, "InstanceId");
@@ -27,16 +23,23 @@ export async function answerForInstances(query: URLSearchParams, instances: read
         if (instance.state === "running") instance.state = "shutting-down";
       }
       return "";
-    case "GetConsoleOutput": {
-      // A machine's console is no terminal here, so journald forwards nothing to it.
-      const script = "journalctl --quiet --no-hostname --output=short-monotonic --unit=keelson --lines=200";
-      const { machine, state } = named(query.get("InstanceId"));
-      const printed = state === "running" ? await machine?.attempt(script) : undefined;
-      return element("output", Buffer.from(printed?.stdout ?? "").toString("base64"));
-    }
+    case "GetConsoleOutput":
+      return element(
+        "output",
+        Buffer.from((await named(query.get("InstanceId")).machine?.console()) ?? "").toString("base64"),
+      );
+    // Only the instance types for machine learning have one.
+    case "DescribeInstanceTopology":
+      return element("instanceSet");
     default:
       throw new Refusal(400, "InvalidAction");
   }
+}
+
+export function instanceNamed(instances: readonly Instance[], wanted: string | null): Instance {
+  const instance = instances.find(({ id }) => id === wanted);
+  if (!instance) throw new Refusal(400, "InvalidInstanceID.NotFound");
+  return instance;
 }
 
 function passes({ id, state, tags }: Instance, query: URLSearchParams): boolean {
@@ -54,7 +57,16 @@ function reservation({ id, state, address, launched, group, tags }: Instance): s
   const facts = fields({
     instanceId: id,
     instanceState: element("name", state),
+    instanceType: group.instanceType,
+    vpcId: group.vpcId,
+    subnetId: group.subnetId,
     privateIpAddress: address,
+    privateDnsName: `ip-${address.replaceAll(".", "-")}.ec2.internal`,
+    groupSet: group.securityGroups.map((groupId) => element("item", fields({ groupId }))).join(""),
+    networkInterfaceSet: element(
+      "item",
+      fields({ status: "in-use", privateIpAddressesSet: element("item", element("privateIpAddress", address)) }),
+    ),
     launchTime: launched.toISOString(),
     placement: element("availabilityZone", group.zone),
     tagSet: Object.entries(tags)

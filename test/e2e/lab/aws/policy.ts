@@ -15,6 +15,9 @@ export interface Access {
   readonly context: Readonly<Record<string, string>>;
 }
 
+/** Throws unless the caller may do that, to a resource with those tags and in a request with those condition keys. */
+export type Authorize = (action: string, resource: string, tags?: Access["context"], keys?: Access["context"]) => void;
+
 type Operator = (actual: string | undefined, wanted: readonly string[]) => boolean;
 
 const equals: Operator = (actual, wanted) => actual !== undefined && wanted.includes(actual);

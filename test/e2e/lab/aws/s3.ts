@@ -1,5 +1,5 @@
 import type { Moto } from "../../support/moto.js";
-import type { Authorize } from "./ec2.js";
+import type { Authorize } from "./policy.js";
 import { type Call, Refusal } from "./signature.js";
 
 export interface Answer {

@@ -1,7 +1,7 @@
 import type { Machine } from "../machine.js";
 import type { ScalingGroup } from "./applied.js";
-import type { Authorize } from "./ec2.js";
 import type { Instance } from "./instance.js";
+import type { Authorize } from "./policy.js";
 import { element, fields, listOf } from "./query.js";
 import { Refusal } from "./signature.js";
 

@@ -3,8 +3,18 @@ import { type Group, made } from "../cloud.js";
 import type { LoadBalancer } from "../load-balancer.js";
 import { type Binding, predefinedRoles } from "./iam.js";
 
+/** In one of the ranges from which Google checks the backends of a passthrough load balancer. */
+const HEALTH_CHECKER = "35.191.0.1";
+
 /** An instance group manager, with its template. */
-export interface Manager extends Group {
+export interface Manager {
+  readonly name: string;
+  /** The instance group of the manifest that it is a part of. */
+  readonly group: string;
+  readonly role: Group["role"];
+  readonly size: number;
+  readonly template: string;
+  readonly canForward: boolean;
   readonly zone: string;
   readonly baseName: string;
   readonly account: string;
@@ -22,6 +32,21 @@ export interface Applied {
   readonly bucket: string;
   readonly bindings: readonly Binding[];
   readonly loadBalancer: LoadBalancer;
+  readonly rules: readonly FirewallRule[];
+}
+
+export interface FirewallRule {
+  name: string;
+  direction: string;
+  disabled: boolean;
+  allow: { protocol: string; ports: string[] | null }[];
+  deny: unknown[] | null;
+  source_ranges: string[] | null;
+  destination_ranges: string[] | null;
+  source_service_accounts: string[] | null;
+  target_service_accounts: string[] | null;
+  source_tags: string[] | null;
+  target_tags: string[] | null;
 }
 
 interface Grant {
@@ -31,7 +56,9 @@ interface Grant {
 }
 
 interface Resources {
+  google_compute_firewall: FirewallRule;
   google_compute_instance_group_manager: {
+    name: string;
     zone: string;
     base_instance_name: string;
     target_size: number;
@@ -40,6 +67,7 @@ interface Resources {
   };
   google_compute_instance_template: {
     self_link: string;
+    can_ip_forward: boolean;
     labels: Record<string, string>;
     metadata: Record<string, string>;
     service_account: [{ email: string }];
@@ -67,7 +95,10 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
     const template = one("google_compute_instance_template", ({ self_link }) => self_link === link);
     const [{ subnetwork, network_ip }] = template.network_interface;
     return {
-      name: made(template.metadata["keelson-group"], `a group's name in ${link}`),
+      name: manager.name,
+      template: link,
+      canForward: template.can_ip_forward,
+      group: made(template.metadata["keelson-group"], `a group's name in ${link}`),
       role: "k8s-io-role-node" in template.labels ? "node" : "master",
       size: manager.target_size,
       zone: manager.zone,
@@ -108,5 +139,15 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
   const healthPath = one("google_compute_region_health_check").https_health_check[0].request_path;
 
   const managers = all("google_compute_instance_group_manager").map(managerOf);
-  return { managers, bucket, bindings, loadBalancer: { name: rule.ip_address, port, targets, healthPath } };
+  const address = rule.ip_address;
+  const loadBalancer = {
+    name: address,
+    address,
+    port,
+    source: HEALTH_CHECKER,
+    isPassthrough: true,
+    targets,
+    healthPath,
+  };
+  return { managers, bucket, bindings, loadBalancer, rules: all("google_compute_firewall") };
 }

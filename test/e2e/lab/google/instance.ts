@@ -1,8 +1,6 @@
 import { type Handler, urlOf } from "../http.js";
 import type { Machine } from "../machine.js";
 import type { Manager } from "./applied.js";
-import type { Authorize } from "./iam.js";
-import type { Answer } from "./storage.js";
 
 export const project = "lab-project";
 
@@ -14,14 +12,16 @@ export interface Caller {
 export interface Instance extends Caller {
   readonly name: string;
   readonly address: string;
+  /** As it was at the launch. */
   readonly manager: Manager;
+  readonly created: Date;
   machine?: Machine;
 }
 
 /** It knows an instance by the address that it calls from. */
-export function metadataServer(instances: ReadonlySet<Instance>): Handler {
+export function metadataServer(instances: () => readonly Instance[]): Handler {
   return (request, response) => {
-    const caller = [...instances].find(({ address }) => address === request.socket.remoteAddress);
+    const caller = instances().find(({ address }) => address === request.socket.remoteAddress);
     response.setHeader("Metadata-Flavor", "Google");
     if (!caller || request.headers["metadata-flavor"] !== "Google") return void response.writeHead(403).end();
     const answer = metadataOf(caller)[urlOf(request).pathname.replace("/computeMetadata/v1/", "")];
@@ -39,18 +39,4 @@ function metadataOf({ name, address, token, manager }: Instance): Record<string,
     "instance/network-interfaces/0/ip": address,
     "instance/service-accounts/default/token": JSON.stringify(grant),
   };
-}
-
-/** Compute Engine's `instances.get`. */
-export function getInstance(instances: Iterable<Instance>, resource: string, authorize: Authorize): Answer {
-  authorize("compute.instances.get", resource);
-  const found = [...instances].find(
-    ({ name, manager }) => resource === `projects/${project}/zones/${manager.zone}/instances/${name}`,
-  );
-  if (!found) {
-    const error = { code: 404, message: `The resource '${resource}' was not found` };
-    return { status: 404, body: JSON.stringify({ error }) };
-  }
-  const items = Object.entries(found.manager.metadata).map(([key, value]) => ({ key, value }));
-  return { status: 200, body: JSON.stringify({ kind: "compute#instance", name: found.name, metadata: { items } }) };
 }

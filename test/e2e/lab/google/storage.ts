@@ -4,7 +4,7 @@ import type { Authorize } from "./iam.js";
 export interface Answer {
   readonly status: number;
   readonly headers?: Readonly<Record<string, string>>;
-  readonly body?: string;
+  readonly body?: Buffer | string;
 }
 
 export function storageError(status: number, code: string): Answer {
@@ -13,16 +13,16 @@ export function storageError(status: number, code: string): Answer {
 
 /** One bucket, as Cloud Storage's XML API serves it. */
 export class Bucket {
-  readonly objects = new Map<string, { readonly content: string; readonly generation: string }>();
+  readonly objects = new Map<string, { readonly content: Buffer; readonly generation: string }>();
   private writes = 0;
 
   constructor(readonly name: string) {}
 
-  put(key: string, content: string): void {
+  put(key: string, content: Buffer): void {
     this.objects.set(key, { content, generation: String(Date.now() * 1000 + this.writes++) });
   }
 
-  answer({ method, headers }: IncomingMessage, key: string, body: string, authorize: Authorize): Answer {
+  answer({ method, headers }: IncomingMessage, key: string, body: Buffer, authorize: Authorize): Answer {
     const bucket = `projects/_/buckets/${this.name}`;
     const resource = `${bucket}/objects/${key}`;
     const object = this.objects.get(key);

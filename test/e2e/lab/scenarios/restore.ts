@@ -1,6 +1,5 @@
 import { expect } from "vitest";
 import { run } from "../../support/command.js";
-import type { Aws } from "../aws/cloud.js";
 import { eventually } from "../eventually.js";
 import { allReady, etcdHolds, etcdMembers, kubectlOn } from "../inspect.js";
 import { cluster, type Lab } from "../lab.js";
@@ -22,9 +21,13 @@ export const etcdSettings = {
   },
 };
 
-function restore(lab: Lab, ...flags: string[]): Promise<string> {
+export function restore(lab: Lab, ...flags: string[]): Promise<string> {
   const args = ["dist/keelson.js", "restore", "etcd", cluster, ...flags];
   return run("node", args, { cwd: lab.workspace.folder, env: lab.cloud.operator });
+}
+
+export async function snapshotNames(lab: Lab): Promise<string[]> {
+  return (await restore(lab)).match(/^\d{8}T\d{6}Z(?= +\S+ +\d+ MiB)/gm) ?? [];
 }
 
 const write = (lab: Lab, name: string) => eventually(() => lab.kubectl("create", "secret", "generic", name));
@@ -59,14 +62,14 @@ async function expectOnly(lab: Lab, kept: string, undone: string): Promise<void>
 }
 
 export async function snapshotsAreTaken(lab: Lab): Promise<void> {
-  await eventually(async () => expect(await restore(lab)).toMatch(/^\d{8}T\d{6}Z +\S+ +\d+ MiB/m));
+  await eventually(async () => expect(await snapshotNames(lab)).not.toEqual([]));
   const log = (job: string) => lab.kubectl("-n", "kube-system", "logs", `job/${job}`);
   await eventually(async () => expect(await log("etcd-backup")).toBe(`shipped ${cluster}\n`));
   await lab.kubectl("-n", "kube-system", "create", "job", "cleanup", "--from=cronjob/etcd-backup-cleanup");
   await eventually(async () => expect(await log("cleanup")).toBe(`cleaned ${cluster}\n`));
 }
 
-export async function everyVolumeIsLost(lab: Lab<Aws>): Promise<void> {
+export async function everyVolumeIsLost(lab: Lab): Promise<void> {
   await write(lab, "before-snapshot");
   await backUpNow(lab);
   await write(lab, "after-snapshot");

@@ -1,6 +1,9 @@
-import { writeFileSync } from "node:fs";
 import { eventually } from "../eventually.js";
 import type { Lab } from "../lab.js";
+import { outside } from "../network.js";
+
+/** Fields of the Cluster document that let the tests call the workload. */
+export const workloadSettings = { "spec.nodePortAccess": [outside.officeRange] };
 
 const nodePort = 30080;
 const metadata = { name: "shop" };
@@ -42,8 +45,7 @@ const items = [
 
 /** Two replicas with a disruption budget, behind a node port. */
 export async function deployWorkload(lab: Lab): Promise<void> {
-  writeFileSync(lab.workspace.path("workload.json"), JSON.stringify({ apiVersion: "v1", kind: "List", items }));
-  await eventually(() => lab.kubectl("apply", "--server-side", "--validate=false", "-f", "workload.json"));
+  await lab.applyObjects(...items);
   await eventually(() => lab.kubectl("wait", "--for=jsonpath={.status.readyReplicas}=2", "deployment/shop"));
   await eventually(() => askWorkload(lab));
 }

@@ -1,0 +1,46 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { run } from "../support/command.js";
+import { scratchFolder } from "../support/workspace.js";
+import type { Recipe } from "./images.js";
+import type { Lab, Supplies } from "./lab.js";
+import { built } from "./toolset.js";
+
+const helm = join(built.cilium, "conda/bin/helm");
+const files: Recipe = ["tree", join(built.cilium, "root")];
+
+export const ciliumSupplies: Supplies = {
+  images: ["cilium", "operator-generic"].map((name) => ({ name, layers: [files] })),
+  // The boot program accepts no download of Helm but its makers' own.
+  programs: [["programs", "/usr/local/bin", helm]],
+};
+
+/** The chart's own list, without SYS_MODULE: nothing in the lab may load a module into the host's kernel. */
+const AGENT_CAPABILITIES =
+  "CHOWN KILL NET_ADMIN NET_RAW IPC_LOCK SYS_ADMIN SYS_RESOURCE DAC_OVERRIDE FOWNER SETGID SETUID";
+
+/** Serves Cilium's chart from the mirror, and gives it the values that the lab needs beside Keelson's. */
+export async function useCilium(lab: Lab): Promise<void> {
+  const { mirror, mirrorUrl } = lab.testbed;
+  const folder = scratchFolder("charts");
+  await run("cp", ["--recursive", join(built.cilium, "charts/."), folder]);
+  await run(helm, ["repo", "index", folder]);
+  for (const file of readdirSync(folder)) await mirror.publish(`${mirrorUrl}/charts/${file}`, join(folder, file));
+  lab.edit({
+    "spec.keelson.chartMirror": `${mirrorUrl}/charts`,
+    "spec.keelson.addons.cilium.values": {
+      // The lab's images have other digests.
+      image: { useDigest: false },
+      operator: { image: { useDigest: false } },
+      // Envoy is C++, and is not built here.
+      envoy: { enabled: false },
+      l7Proxy: false,
+      securityContext: {
+        capabilities: {
+          ciliumAgent: AGENT_CAPABILITIES.split(" "),
+          cleanCiliumState: ["NET_ADMIN", "SYS_ADMIN", "SYS_RESOURCE"],
+        },
+      },
+    },
+  });
+}

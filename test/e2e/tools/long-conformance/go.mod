@@ -1,0 +1,1 @@
+../long-defaults/go.mod
