@@ -42,11 +42,11 @@ describe.skipIf(!isLongLab)("a private topology, with Cilium from its chart (nee
 
     expect(agents).toHaveLength(4);
     for (const agent of agents) {
-      await eventually(async () =>
-        expect(await system("exec", agent, "-c", "cilium-agent", "--", "cilium-health", "status")).toContain(
-          "4/4 reachable",
-        ),
-      );
+      await eventually(async () => {
+        const table = await system("exec", agent, "-c", "cilium-agent", "--", "cilium-health", "status");
+        // Its own summary counts a node that it has not probed yet as reachable.
+        expect(table.match(/ 1\/1 +1\/1 *$/gm), table).toHaveLength(4);
+      });
     }
   });
 

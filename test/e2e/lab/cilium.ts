@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../support/command.js";
 import { scratchFolder } from "../support/workspace.js";
@@ -15,15 +15,14 @@ export const ciliumSupplies: Supplies = {
   programs: [["programs", "/usr/local/bin", helm]],
 };
 
-/** The chart's own list, without SYS_MODULE: nothing in the lab may load a module into the host's kernel. */
-const AGENT_CAPABILITIES =
-  "CHOWN KILL NET_ADMIN NET_RAW IPC_LOCK SYS_ADMIN SYS_RESOURCE DAC_OVERRIDE FOWNER SETGID SETUID";
+/** The chart's own list, without those that reach the host's kernel: SYS_MODULE, SYS_RESOURCE and SYSLOG. */
+const CAPABILITIES = "CHOWN KILL NET_ADMIN NET_RAW IPC_LOCK SYS_ADMIN DAC_OVERRIDE FOWNER SETGID SETUID".split(" ");
 
 /** Serves Cilium's chart from the mirror, and gives it the values that the lab needs beside Keelson's. */
 export async function useCilium(lab: Lab): Promise<void> {
   const { mirror, mirrorUrl } = lab.testbed;
   const folder = scratchFolder("charts");
-  await run("cp", ["--recursive", join(built.cilium, "charts/."), folder]);
+  cpSync(join(built.cilium, "charts"), folder, { recursive: true });
   await run(helm, ["repo", "index", folder]);
   for (const file of readdirSync(folder)) await mirror.publish(`${mirrorUrl}/charts/${file}`, join(folder, file));
   lab.edit({
@@ -35,12 +34,7 @@ export async function useCilium(lab: Lab): Promise<void> {
       // Envoy is C++, and is not built here.
       envoy: { enabled: false },
       l7Proxy: false,
-      securityContext: {
-        capabilities: {
-          ciliumAgent: AGENT_CAPABILITIES.split(" "),
-          cleanCiliumState: ["NET_ADMIN", "SYS_ADMIN", "SYS_RESOURCE"],
-        },
-      },
+      securityContext: { capabilities: { ciliumAgent: CAPABILITIES, cleanCiliumState: ["NET_ADMIN", "SYS_ADMIN"] } },
     },
   });
 }

@@ -54,7 +54,7 @@ supervise() {
 
 power_off() {
   set +e
-  [[ -z ${init:-} ]] || kill -KILL "$init"
+  [[ -z ${init:-} ]] || kill -KILL "$init" 2>/dev/null
   wait
   for _ in {1..50}; do
     find "${cgroups[@]}" -depth -type d -delete 2>/dev/null

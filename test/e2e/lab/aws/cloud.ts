@@ -19,7 +19,7 @@ import { Ec2 } from "./ec2.js";
 import { type Caller, type Instance, metadataService, newInstance, newKeys } from "./instance.js";
 import { type Authorize, permits } from "./policy.js";
 import { errorBody } from "./query.js";
-import { authorizeCall } from "./resources.js";
+import { forward } from "./resources.js";
 import { type Answer, S3 } from "./s3.js";
 import { Scaling } from "./scaling.js";
 import { firewallOf } from "./security-groups.js";
@@ -216,9 +216,7 @@ export class Aws implements Cloud {
     const account = { moto, applied, enforce: () => this.enforce() };
     const own = service === "ec2" ? await this.ec2.answer(query, account, authorize) : undefined;
     if (own !== undefined) return { status: 200, body: own };
-    await authorizeCall(moto, service, query, authorize);
-    const answer = await moto.call(service, "/", { method: "POST", body: query });
-    return { status: answer.status, body: await answer.text() };
+    return forward(moto, service, query, authorize);
   }
 
   private enforce(): Promise<void> {

@@ -2,6 +2,7 @@ import { ask } from "../../support/controllers.js";
 import { elements, type Moto } from "../../support/moto.js";
 import type { Tags } from "./applied.js";
 import type { Authorize } from "./policy.js";
+import type { Answer } from "./s3.js";
 
 const account = "us-east-1:123456789012";
 export const ec2Arn = (type: string, id: string): string => `arn:aws:ec2:${account}:${type}/${id}`;
@@ -9,6 +10,21 @@ export const ec2Arn = (type: string, id: string): string => `arn:aws:ec2:${accou
 /** By the parameter that names the resource on which IAM judges a call. */
 const EC2_TYPES = { GroupId: "security-group", RouteTableId: "route-table", "ResourceId.1": "security-group" };
 const LOAD_BALANCING = ["ListenerArn", "TargetGroupArn", "LoadBalancerArn", "ResourceArns.member.1"];
+
+/** Has moto answer the call, if IAM allows it. */
+export async function forward(moto: Moto, service: string, query: URLSearchParams, authorize: Authorize): Promise<Answer> {
+  await authorizeCall(moto, service, query, authorize);
+  const answer = await moto.call(service, "/", { method: "POST", body: query });
+  const classic = query.get("Action") === "CreateLoadBalancer" && query.get("LoadBalancerName");
+  // AWS gives a new classic load balancer a health check, and the cloud controller crashes on one without.
+  if (classic && answer.ok) {
+    const Target = `TCP:${query.get("Listeners.member.1.InstancePort")}`;
+    const check = { Target, Interval: "30", Timeout: "5", HealthyThreshold: "10", UnhealthyThreshold: "2" };
+    const settings = Object.entries(check).map(([name, value]) => [`HealthCheck.${name}`, value]);
+    await ask(moto, "classic", "ConfigureHealthCheck", { LoadBalancerName: classic, ...Object.fromEntries(settings) });
+  }
+  return { status: answer.status, body: await answer.text() };
+}
 
 /** Asks IAM about a call that concerns moto's resources, as the Service Authorization Reference says that AWS does. */
 export async function authorizeCall(moto: Moto, service: string, query: URLSearchParams, authorize: Authorize) {
