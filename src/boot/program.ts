@@ -1,6 +1,7 @@
 import type { Text } from "../graph/value.js";
 import type { Group, Topology } from "../model/topology.js";
 import type { BootFile } from "./bundle.js";
+import api from "./program/api.sh";
 import common from "./program/common.sh";
 import facts from "./program/facts.sh";
 import host from "./program/host.sh";
@@ -64,6 +65,7 @@ export function programParts(adapter: Adapter): ProgramPart[] {
       name: null,
       role: null,
       files: scripts({
+        api,
         common,
         facts,
         host,

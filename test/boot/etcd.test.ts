@@ -69,6 +69,16 @@ describe("how a slot takes its place", () => {
     expect(etcdFlags(machine)).toBeUndefined();
   });
 
+  test.each([
+    ["once, just after five denials that etcd main has formed", "find_formed main", 1],
+    ["five times, a minute after those", "find_formed main; echo $((EPOCHSECONDS - 60)) >$RUN_DIR/never-formed", 5],
+    ["five times, after denials that concern only itself", "find_formed events; : >calls", 5],
+  ])("the store is asked whether etcd events has formed %s", async (_, before, times) => {
+    const machine = await slot({});
+    expect(await machine.run(`${before}; find_formed events`)).toMatchObject({ status: 0 });
+    expect(machine.calls().match(/store_find .*formed-events/g)).toHaveLength(times);
+  });
+
   test("a join that was interrupted after the learner was added starts over", async () => {
     const machine = await slot({ files: formed, healthy: [B] });
     expect(await machine.run("FAILS='kubeadm*' launch_member main")).toMatchObject({ status: 1 });

@@ -11,9 +11,9 @@ useMachines();
 const STAND_INS = `${masterStandIns}
   record kubectl nvidia-smi nvidia-ctk nvidia-container-runtime
   ip() { echo '[{"ifname": "ens5", "addr_info": [{"local": "10.0.0.1"}]}]'; }
-  # A pause between two questions to the store is no wait.
+  # A pause between two questions to the store is no wait, nor is one before a first round.
   eval "waiting_$(declare -f sleep)"
-  sleep() { [[ $1 == 0.5 ]] || waiting_sleep "$@"; }
+  sleep() { [[ $1 == 0.5 || -n \${AFTER:-} ]] || waiting_sleep "$@"; }
   openssl() { [[ $1 != x509 ]] && echo key >"\${*: -1}"; }
   cmp() { [[ $* == *host-applied.json ]] || command cmp "$@"; }`;
 
@@ -51,7 +51,9 @@ test.each([
   ["gpus", ["gpu"]],
 ])("one of the %s boots as far as the join", async (group, features) => {
   const { boot, calls, read } = await launched(features, group);
-  expect(await boot()).toMatch(/^Booting machine-a as a node .*\nWaiting for this node .*join token.*\n$/);
+  expect(await boot()).toMatch(
+    /^Booting machine-a as a node .*\nWaiting for a master.*\nWaiting for this node .*join token.*\n$/,
+  );
   expect(read("etc/hosts")).toContain("10.0.0.1 api.internal.demo.example.com");
   expect(calls().includes("nvidia-ctk")).toBe(group === "gpus");
 });

@@ -12,18 +12,27 @@ const ANSWERS = {
 };
 
 async function publish(api) {
+  let lease: string | undefined;
   const { run, read } = await master({
-    serve: ({ url }) => {
+    files: {
+      "admin.conf": `users:\n    client-certificate-data: ${btoa("crt\n")}\n    client-key-data: ${btoa("key\n")}\n`,
+    },
+    serve: ({ url, method, headers, body }) => {
+      const isApply = method === "PATCH" && headers["content-type"] === "application/apply-patch+yaml";
+      if (api === "up" && isApply && url.pathname.endsWith("/kube-system/leases/keelson-report-a")) {
+        lease = String(body);
+        return { status: 200, body };
+      }
       const answer = url.pathname === "/readyz" ? api === "up" : ANSWERS[url.port + url.pathname];
       return answer ? { status: 200, body: JSON.stringify(answer) } : { status: 503 };
     },
-    setUp: `kubectl() { api_is_ready "$ADDRESS" && cat >lease.json; }
+    setUp: `KUBECONFIG=admin.conf write_api_credentials
       mkdir "$PKI"
       openssl req -x509 -newkey ed25519 -nodes -keyout ca.key -out "$PKI/ca.crt" -subj /CN=ca -days 10 2>/dev/null`,
   });
   expect(await run("publish_report")).toMatchObject({ status: 0, stderr: "" });
   const store = { read: (key) => read(`store/${key}`), url: String };
-  return { lease: read("lease.json"), stored: await readStoredReport(store, { id: "d" }, "a") };
+  return { lease, identity: read("run/keelson/admin.pem"), stored: await readStoredReport(store, { id: "d" }, "a") };
 }
 
 test("a master whose API server is down reports its troubles through the store", async () => {
@@ -48,7 +57,8 @@ test("a master whose API server is down reports its troubles through the store",
 });
 
 test("otherwise it leaves the store alone", async () => {
-  const { lease, stored } = await publish("up");
+  const { lease, identity, stored } = await publish("up");
+  expect(identity).toBe("crt\nkey\n");
   expect(stored).toBeUndefined();
   expect(JSON.parse(JSON.parse(lease).metadata.annotations["keelson/report"])).toMatchObject({ isApiReady: true });
 });

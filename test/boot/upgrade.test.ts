@@ -8,13 +8,14 @@ const [OLD, NEW] = ["1.33.10", "1.34.3"];
 
 // Files answer for the API servers.
 const STAND_INS = `
-  kubectl() {
-    case $* in
-      *'--raw /version') cat "served/\${2#https://}" ;;
-      *kubeadm-config*) cat stored ;;
-      *'get configmap keelson'*) cat applied ;;
+  call_api() {
+    case $2 in
+      version) cat "served/$1:443" ;;
+      */kubeadm-config) jq -Rs '{data: {ClusterConfiguration: .}}' stored ;;
+      */keelson) jq -Rs '{data: {settings: .}}' applied ;;
     esac
   }
+  kubectl() { :; }
   settings_digest() { echo own; }
   upload_settings() { echo uploaded; }
   apply_addons_or_back_off() { echo add-ons; }
@@ -78,7 +79,7 @@ test.each([
   ["is made without waiting for the other masters", "", 1],
   ["is left alone where it exists", "clusterrolebinding/found", 0],
 ])("the API server's binding for kubelets %s", async (_, found, made) => {
-  const script = `kubectl() { if [[ $2 == get ]]; then printf '${found}'; else echo "\${*:2}" >>made; fi; }
+  const script = `call_api() { printf '${found}'; }; kubectl() { echo "\${*:2}" >>made; }
     keep() { if [[ $2 == *kubelets ]]; then "\${@:3}"; fi; }; optional() { :; }
     touch made; start_maintenance`;
   const { status, read } = await machine(script, versions(NEW, OLD, [NEW, OLD, OLD]));

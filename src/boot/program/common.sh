@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What every part of the boot program uses.
+# What every part of the boot program uses. Starting a program costs more than most steps' own work, so whatever is
+# repeated prefers Bash's own means.
 set -euo pipefail
 shopt -s inherit_errexit nullglob
 
@@ -29,35 +30,53 @@ attempt() {
 
 # await WHAT COMMAND...: repeats it until it succeeds. The last line of its errors is logged as the reason to wait.
 await() {
-  local what=$1 errors reason said='' logged_at=0 began=$SECONDS
+  local what=$1 errors=$RUN_DIR/errors.$BASHPID text reason said='' logged_at=0 began=$SECONDS
   shift
-  errors=$(mktemp -p "$RUN_DIR")
   while :; do
     attempt "$@" 2>"$errors"
+    text=$(<"$errors")
     ((status != 0)) || break
-    reason=$(tail -n 1 "$errors")
+    reason=${text##*$'\n'}
     if [[ $reason != "$said" ]] || ((logged_at == 0 || SECONDS - logged_at >= 60)); then
       log "Waiting for $what: ${reason:-not yet}"
       said=$reason logged_at=$((SECONDS + 1))
     fi
     if ((SECONDS - began < 60)); then sleep "${RETRY_SECONDS:-1}"; else sleep 3; fi
   done
-  cat "$errors" >&3
-  rm "$errors"
+  [[ -z $text ]] || log "$text"
 }
 
 # write_file PATH [MODE]: replaces it atomically with standard input. The kubelet ignores the hidden temporary file.
 write_file() {
-  local draft
-  mkdir -p "${1%/*}"
-  draft=$(mktemp "${1%/*}/.keelson.XXXXXX")
-  cat >"$draft"
-  chmod "${2:-644}" "$draft"
-  sync "$draft"
+  local draft=${1%/*}/.keelson.$BASHPID
+  install -D -m "${2:-644}" /dev/stdin "$draft"
+  [[ $1 == "$RUN_DIR"/* ]] || sync "$draft"
   mv -f "$draft" "$1"
 }
 
-sha256_of() { sha256sum <"$1" | cut -d ' ' -f 1; }
+# remember NAME SECONDS COMMAND...: leaves its output in $RUN_DIR/NAME, and runs it again only once that is so old.
+remember() {
+  local file=$RUN_DIR/$1 made=0 output
+  [[ ! -e $file.time ]] || made=$(<"$file.time")
+  ((EPOCHSECONDS - made >= $2)) || return 0
+  output=$("${@:3}")
+  [[ -n $output ]] || return 1
+  write_file "$file" 600 <<<"$output"
+  echo "$EPOCHSECONDS" >"$file.time"
+}
+
+# discard FILE...: like rm -f, but starts no program for a file that is not there.
+discard() {
+  local file found=()
+  for file; do [[ ! -e $file ]] || found+=("$file"); done
+  ((${#found[@]} == 0)) || rm -f "${found[@]}"
+}
+
+sha256_of() {
+  local line
+  line=$(sha256sum <"$1")
+  echo "${line%% *}"
+}
 
 # unpack BUNDLE FOLDER: "=== PATH ENCODING" opens a file, and its lines follow, indented by two spaces.
 unpack() {
@@ -66,7 +85,7 @@ unpack() {
     if [[ $line == '=== '* ]]; then
       read -r _ path encoding <<<"$line"
       path=$2/$path separator=''
-      mkdir -p "${path%/*}"
+      [[ -d ${path%/*} ]] || mkdir -p "${path%/*}"
       : >"$path"
     elif [[ $encoding == base64 ]]; then
       base64 --decode <<<"${line:2}" >>"$path"

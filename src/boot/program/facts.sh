@@ -10,19 +10,28 @@ learn_identity() {
   write_file "$RUN_DIR/identity.json" <<<"$identity"
 }
 
-# shellcheck disable=SC2016,SC2034 # The dollar sign is jq's, and the other parts read these.
+# shellcheck disable=SC2016,SC2034 # The dollar signs are jq's, and the other parts read these.
 read_facts() {
-  read -r NODE_NAME ADDRESS PROVIDER_ID < <(jq -r '"\(.name) \(.address) \(.providerId)"' "$RUN_DIR/identity.json")
-  read -r ROLE GROUP API_NAME API_PORT < <(machine '"\(.role) \(.group) \(.api.name) \(.api.port)"')
-  local name port
+  local facts name port
+  facts=$(machine --slurpfile own "$RUN_DIR/identity.json" '
+    ($own[0] as $own | [$own.name, $own.address, $own.providerId, .cluster, .role, .group, .api.name, .api.port]
+      + (.etcd // {} | keys) | join(" ")),
+    (.etcd // {} | paths(numbers) as $path | "\($path | join(".")) \(getpath($path))")')
   declare -gA ETCD_PORTS
-  while read -r name port; do
-    ETCD_PORTS["$name"]=$port
-  done < <(machine '.etcd // {} | paths(numbers) as $path | "\($path | join(".")) \(getpath($path))"')
+  {
+    read -r NODE_NAME ADDRESS PROVIDER_ID CLUSTER_NAME ROLE GROUP API_NAME API_PORT ETCD_CLUSTERS
+    while read -r name port; do ETCD_PORTS["$name"]=$port; done
+  } <<<"$facts"
+}
+
+# A machine never changes its deployment, so the ID is read once.
+learn_deployment() {
+  await 'the deployment' refresh_deployment
+  DEPLOYMENT_ID=$(deployment .id) DEPLOYMENT_LEARNT=$EPOCHSECONDS
 }
 
 # store_key AREA NAME: every key holds the deployment's ID, since a bucket can outlive a cluster.
-store_key() { echo "$1/$(deployment .id)/$2"; }
+store_key() { echo "$1/${DEPLOYMENT_ID:-$(deployment .id)}/$2"; }
 
 store_get() {
   store_find "$1" "$2"
@@ -31,14 +40,14 @@ store_get() {
 
 fetch_deployment() (
   file=$RUN_DIR/deployment.$BASHPID
-  trap 'rm -f "$file" "$file".*' EXIT
+  trap 'discard "$file" "$file".*' EXIT
   store_find config/nodes/deployment.json "$file"
   [[ -e $file ]] || refuse_store 'the store has no config/nodes/deployment.json'
   if ! cmp -s "$file" "$STATE_DIR/deployment.json"; then
     require_own_deployment "$file"
     write_file "$STATE_DIR/deployment.json" <"$file"
   fi
-  rm -f "$RUN_DIR/store-refused"
+  discard "$RUN_DIR/store-refused"
 )
 
 # A copied manifest that keeps its configBase overwrites the deployment. User data from an older Keelson names no
@@ -66,3 +75,6 @@ refresh_deployment() {
   attempt fetch_deployment
   [[ -s $STATE_DIR/deployment.json ]]
 }
+
+# For the steps of a boot, which follow one another too closely for it to have changed.
+refresh_old_deployment() { ((EPOCHSECONDS - ${DEPLOYMENT_LEARNT:-0} < 30)) || refresh_deployment; }

@@ -23,8 +23,10 @@ tune_kernel() {
 
 # Pod IPs are not routable outside the cluster, and kubenet has no agent that does source NAT.
 masquerade_pods() {
-  [[ $(host_setting .masquerade) != null ]] || return 0
-  local rule=(POSTROUTING --source "$(host_setting .masquerade.from)" ! --destination "$(host_setting .masquerade.except)"
+  local ranges
+  ranges=$(host_setting '.masquerade // empty | "\(.from) \(.except)"')
+  [[ -n $ranges ]] || return 0
+  local rule=(POSTROUTING --source "${ranges% *}" ! --destination "${ranges#* }"
     --match addrtype ! --dst-type LOCAL --jump MASQUERADE)
   iptables --wait --table nat --check "${rule[@]}" 2>/dev/null || iptables --wait --table nat --append "${rule[@]}"
 }
@@ -38,9 +40,9 @@ prepare_host() {
     if [[ $(host_setting .updateTrust) == true ]]; then update-ca-certificates; fi
     install_programs
     tune_kernel
+    systemctl enable --quiet --no-reload containerd.service
     systemctl daemon-reload
     for unit in $(host_setting '.restart[]'); do systemctl try-restart "$unit"; done
-    systemctl enable --quiet containerd.service
     # The files must reach the disk before the record of them does, in case the power fails.
     sync --file-system /etc
     write_file "$applied" 600 <"$BOOT_DIR/host.json"

@@ -10,7 +10,7 @@ done
 
 [[ -s $RUN_DIR/identity.json ]] || await "the instance's identity" learn_identity
 read_facts
-log "Booting $NODE_NAME as a $ROLE of $(machine .cluster), in the group $GROUP."
+log "Booting $NODE_NAME as a $ROLE of $CLUSTER_NAME, in the group $GROUP."
 "boot_$ROLE"
 
 # The maintenance loops never end by themselves. If one does, systemd restarts the program.

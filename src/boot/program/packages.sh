@@ -59,20 +59,17 @@ has_version() {
   [[ " ${said%%$'\n'*} " == *[\ v]"$2"[\ ~+-]* ]]
 }
 
-# install_program JSON: one entry of host.json's programs.
+# install_program NAME VERSION URL SHA256 CHECKSUM_URL ARCHIVE INTO JSON: one entry of host.json's programs.
 install_program() {
-  local name version url sha256 checksum_url archive into work file
-  IFS='|' read -r name version url sha256 checksum_url archive into <<<"$(
-    jq -r '[.name, .version, .url, .sha256, .checksumUrl, .archive, .into] | join("|")' <<<"$1"
-  )"
+  local name=$1 version=$2 url=$3 sha256=$4 checksum_url=$5 archive=$6 into=$7 entry=$8 work file
   local receipt=$INSTALLED_DIR/$name
 
   # An empty receipt is an installation that was cut short, whose parts must not pass for the image's own.
   if [[ -e $receipt ]]; then
-    if [[ $(<"$receipt") == "$1" ]]; then return 0; fi
+    if [[ $(<"$receipt") == "$entry" ]]; then return 0; fi
   elif [[ -n $version ]] && has_version "$name" "$version" "$into"; then
     log "The image has $name already"
-    write_file "$receipt" <<<"$1"
+    echo "$entry" >"$receipt"
     return 0
   fi
 
@@ -97,7 +94,7 @@ install_program() {
     if [[ -f $file && -x $file ]]; then write_file "$into/${file##*/}" 755 <"$file"; fi
   done
   sync --file-system "$into"
-  write_file "$receipt" <<<"$1"
+  write_file "$receipt" <<<"$entry"
   rm -rf "$work"
 }
 
@@ -132,13 +129,14 @@ apt_install() {
 
 # Side by side, since the downloads are most of a machine's time to boot.
 install_programs() {
-  local programs program errors index failed=0 jobs=()
-  programs=$(host_setting '.programs[] | tojson')
+  local programs fields errors index failed=0 jobs=()
+  programs=$(host_setting '.programs[] | [.name, .version, .url, .sha256, .checksumUrl, .archive, .into, tojson] | join("\u001f")')
   errors=$(mktemp -d -p "$RUN_DIR")
+  mkdir -p "$INSTALLED_DIR"
   install_system_packages 2>"$errors/0" &
   jobs+=($!)
-  while read -r program; do
-    install_program "$program" 2>"$errors/${#jobs[@]}" &
+  while IFS=$'\x1f' read -ra fields; do
+    install_program "${fields[@]}" 2>"$errors/${#jobs[@]}" &
     jobs+=($!)
   done <<<"$programs"
   for index in "${!jobs[@]}"; do

@@ -22,10 +22,15 @@ together() {
   for job in "${jobs[@]}"; do wait "$job"; done
 }
 
-# keep SECONDS WHAT COMMAND...: repeats it for ever, in the background.
+# keep SECONDS WHAT COMMAND...: repeats it for ever, in the background. With AFTER=SECONDS the first round waits, and so
+# leaves the processors to what the cluster is waiting for.
 keep() {
-  while :; do
-    RETRY_SECONDS=3 await "${@:2}"
-    sleep "$1"
-  done &
+  {
+    [[ -z ${AFTER:-} ]] || sleep "$AFTER"
+    AFTER=''
+    while :; do
+      RETRY_SECONDS=3 await "${@:2}"
+      sleep "$1"
+    done
+  } &
 }

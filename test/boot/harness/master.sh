@@ -13,6 +13,7 @@ kubeadm() {
   local config=${*: -1} folder
   case $* in
     'init phase etcd local'*) cp "$config" "$KUBEADM_INIT_DRYRUN_DIR/etcd.yaml" ;;
+    'init phase kubeconfig '*) : >"$ROOT/etc/kubernetes/super-admin.conf" ;;
     'init phase certs '*ca' '*)
       folder=${config%/*}
       mkdir -p "$folder/etcd"

@@ -65,6 +65,7 @@ export const MASTER_FILES = {
 };
 
 const FACTS = `GROUP=a ADDRESS=10.0.0.1 NODE_NAME=machine-a PROVIDER_ID=fake://a API_NAME=api API_PORT=443
+  ETCD_CLUSTERS='events main'
   declare -A ETCD_PORTS=([main.client]=2379 [main.peer]=2380 [events.client]=2382 [events.peer]=2383)`;
 
 /** The machine in slot a of three, in the deployment d. */

@@ -29,7 +29,7 @@ sleep() {
 }
 SLEEPS=0
 
-# Every request goes to the test's own server, whatever host the script names.
+# Every request goes to the test's own server, whatever host the script names. No time passes here either.
 curl() {
   local argument arguments=()
   [[ -n ${SERVER:-} ]] || return 7
@@ -37,7 +37,7 @@ curl() {
     [[ ! $argument =~ ^(https?)://(.*) ]] || argument=http://$SERVER/${BASH_REMATCH[1]}/${BASH_REMATCH[2]}
     arguments+=("$argument")
   done
-  command curl --disable --connect-to "::$SERVER" "${arguments[@]}"
+  command curl --disable --connect-to "::$SERVER" "${arguments[@]}" --retry 0
 }
 
 iptables() {

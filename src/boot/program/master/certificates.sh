@@ -18,8 +18,10 @@ issue_certificates() {
     store_put "$key" "$keys.new" absent
     store_get "$key" "$keys"
   fi
+  # Nothing reads these until this step is done, and an interrupted one starts over.
+  mkdir -p "$PKI/etcd"
   for name in "${SHARED_KEYS[@]}"; do
-    jq -ej --arg name "$name" '.files[$name]' "$keys" | write_file "$PKI/$name" 600
+    (umask 077 && jq -ej --arg name "$name" '.files[$name]' "$keys" >"$PKI/$name")
   done
   chmod 644 "$PKI"/{ca,front-proxy-ca,etcd/ca}.crt
   rm "$keys"*
@@ -44,6 +46,12 @@ make_keys() {
   rm -r "$folder"
 }
 
+write_api_credentials() {
+  local identity=$RUN_DIR/admin.pem
+  sed -n 's/^ *client-\(certificate\|key\)-data: //p' "$KUBECONFIG" | base64 --decode | write_file "$identity" 600
+  printf 'cacert = "%s"\ncert = "%s"\n' "$PKI/ca.crt" "$identity" | write_file "$API_CREDENTIALS" 600
+}
+
 # For people who may not read the keys, and need only to verify the API server's certificate.
 publish_ca() {
   local key file=$RUN_DIR/authority.json
@@ -65,6 +73,7 @@ renew_certificates() {
     write_file "$STATE_DIR/renewing" </dev/null
   fi
   run_kubeadm certs renew all --config "$MASTER_CONFIG"
+  write_api_credentials
   # etcd rereads its certificates for each connection. The others restart when their manifests change.
   for component in kube-apiserver kube-controller-manager kube-scheduler; do
     manifest=$(kubectl annotate --local --overwrite -o yaml -f "$MANIFESTS/$component.yaml" "keelson/renewed=$EPOCHSECONDS")

@@ -7,7 +7,7 @@ mount_etcd_volume() { await "the volume of etcd $1" try_mount "$1"; }
 try_mount() {
   local folder=/mnt/etcd-$1 volume device signatures
   if mountpoint --quiet "$folder"; then return; fi
-  refresh_deployment
+  refresh_old_deployment
   volume=$(deployment --arg slot "$GROUP" --arg etcd "$1" '.slots[] | select(.name == $slot) | .volumes[$etcd]')
   [[ -n $volume ]] || fail "the deployment has no slot named $GROUP"
   device=$(cloud_attach "$volume" "$1")
@@ -21,7 +21,7 @@ try_mount() {
     fail "$volume holds ${signatures//$'\n'/ and }, not ext4, and is left alone"
   fi
   # A manifest from before a restart was written for what the volume held then.
-  rm -f "$(etcd_manifest "$1")" "$STATE_DIR/joining-$1"
+  discard "$(etcd_manifest "$1")" "$STATE_DIR/joining-$1"
   mkdir -p "$folder"
   mount -t ext4 -o noatime "$device" "$folder"
   # The volume may have been given a larger size since it was formatted.

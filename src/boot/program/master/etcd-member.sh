@@ -29,7 +29,7 @@ write_etcd_manifest() {
       "listen-peer-urls": "https://\($address):\($ports.peer)",
       "listen-metrics-urls": "http://127.0.0.1:\($ports.metrics)"
     })))' --arg data "/mnt/etcd-$1/data" --arg slot "$GROUP" --arg state "$2" --arg members "$3" \
-    --arg token "$1-${restore:-$(deployment .id)}" --argjson ports "$(machine ".etcd.$1")" >"$folder/config"
+    --arg token "$1-${restore:-${DEPLOYMENT_ID:-$(deployment .id)}}" --argjson ports "$(machine ".etcd.$1")" >"$folder/config"
   # kubeadm knows one etcd, and writes elsewhere only in a dry run.
   KUBEADM_INIT_DRYRUN_DIR=$folder init_phase "$folder/config" etcd local --dry-run
   pod=$(etcd_pod "$1")
@@ -38,18 +38,23 @@ write_etcd_manifest() {
   write_file "$(etcd_manifest "$1")" 600 <<<"$manifest"
 }
 
-# call_etcd CLUSTER ADDRESS PATH [BODY]
+ETCD_CLIENT=(--noproxy '*' --connect-timeout 1 --max-time 8
+  --cacert "$PKI/etcd/ca.crt" --cert "$PKI/etcd/healthcheck-client.crt" --key "$PKI/etcd/healthcheck-client.key")
+# The check reads through a quorum. A full database still serves reads.
+ETCD_HEALTH='health?exclude=NOSPACE'
+
+# call_etcd CLUSTER ADDRESS PATH BODY
 call_etcd() {
   local reply
-  reply=$(curl --silent --show-error --fail-with-body --noproxy '*' --connect-timeout 1 --max-time 8 \
-    --cacert "$PKI/etcd/ca.crt" --cert "$PKI/etcd/healthcheck-client.crt" --key "$PKI/etcd/healthcheck-client.key" \
-    ${4:+--data "$4"} "https://$2:$(etcd_port "$1" client)/$3") ||
+  reply=$(curl --silent --show-error --fail-with-body "${ETCD_CLIENT[@]}" --data "$4" "https://$2:${ETCD_PORTS[$1.client]}/$3") ||
     fail "$2 answered ${reply:-nothing}"
   echo "$reply"
 }
 
-# etcd_is_healthy CLUSTER ADDRESS: the check reads through a quorum. A full database still serves reads.
-etcd_is_healthy() { (call_etcd "$1" "$2" 'health?exclude=NOSPACE') &>/dev/null; }
+# etcd_is_healthy CLUSTER ADDRESS [CURL_ARGUMENTS...]
+etcd_is_healthy() {
+  curl --silent --fail "${ETCD_CLIENT[@]}" "${@:3}" --output /dev/null "https://$2:${ETCD_PORTS[$1.client]}/$ETCD_HEALTH"
+}
 
 # find_quorum CLUSTER: prints {address, members} from the first voting member that has a quorum, or nothing.
 find_quorum() {

@@ -15,7 +15,7 @@ start_etcd() {
   fi
   log "etcd $1 is healthy."
   # This starts before the other loops, since a restore on other masters can keep this API server from getting ready.
-  keep 30 "the check for a request to restore etcd $1" watch_restore "$1"
+  AFTER=30 keep 30 "the check for a request to restore etcd $1" watch_restore "$1"
 }
 
 reconcile_etcd() {
@@ -28,7 +28,11 @@ reconcile_etcd() {
     sleep 45
   fi
   reconcile_restore "$1"
-  [[ -e $manifest ]] || launch_member "$1"
+  if [[ ! -e $manifest ]]; then
+    launch_member "$1"
+    # It needs some seconds to start. A learner is not healthy until it is promoted.
+    [[ -e $STATE_DIR/joining-$1 ]] || etcd_is_healthy "$1" "$ADDRESS" "${EVERY_SECOND[@]}" 10 || true
+  fi
   settle_member "$1"
 }
 
@@ -38,7 +42,7 @@ launch_member() {
     write_etcd_manifest "$1" existing "$GROUP=$(peer_url "$1")"
     return
   fi
-  refresh_deployment
+  refresh_old_deployment
   find_formed "$1"
   if [[ -e $RUN_DIR/formed-$1 ]]; then
     join_as_learner "$1"
@@ -70,20 +74,22 @@ join_as_learner() {
 
 # Succeeds once this slot's member votes, under its present address, in a cluster that has a quorum.
 settle_member() {
-  local quorum member url
+  local quorum member url is_learner known_url
   [[ ! -e $STATE_DIR/joining-$1 ]] || attempt take_lock "etcd-$1" "$JOIN_LOCK_SECONDS"
   quorum=$(find_quorum "$1")
   [[ -n $quorum ]] || fail "no quorum yet: more than half of the $(deployment '.slots | length') masters' members must run"
   member=$(own_member "$1" "$quorum")
   [[ -n $member ]] || fail "the member on this slot's volume was removed from the cluster: replace the volume with a blank one"
   url=$(peer_url "$1")
-  if [[ $(jq -r '.peerURLs[0]' <<<"$member") != "$url" ]]; then
+  read -r is_learner known_url < <(jq -r '"\(.isLearner) \(.peerURLs[0])"' <<<"$member")
+  if [[ $known_url != "$url" ]]; then
     log "etcd $1: telling the cluster this slot's new address."
     change_members "$1" "$quorum" update "$(jq -c --arg url "$url" '{ID, peerURLs: [$url]}' <<<"$member")" >/dev/null
   fi
-  if [[ $(jq .isLearner <<<"$member") == true ]]; then
+  if [[ $is_learner == true ]]; then
     change_members "$1" "$quorum" promote "$(jq -c '{ID}' <<<"$member")" >/dev/null
     log "etcd $1: promoted to a voting member."
   fi
-  etcd_is_healthy "$1" "$ADDRESS" || fail "the cluster has a quorum, but this slot's member does not answer yet"
+  [[ $(jq -r .address <<<"$quorum") == "$ADDRESS" ]] || etcd_is_healthy "$1" "$ADDRESS" ||
+    fail "the cluster has a quorum, but this slot's member does not answer yet"
 }

@@ -1,25 +1,27 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2016,SC2153 # The dollar signs are jq's, and facts.sh sets ADDRESS.
+# shellcheck disable=SC2016,SC2153,SC2154 # The dollar signs are jq's, facts.sh sets ADDRESS, and attempt the status.
 # What a master does once its API server answers. Each task has its own loop, so one that is stuck blocks no other.
 
 start_maintenance() {
   keep 300 "the cluster's settings and add-ons" configure_cluster
-  keep 3600 "the API server's access to kubelets" grant_kubelet_access
-  optional start_enforcing_addons
+  AFTER=$(delay_if_new 20) keep 3600 "the API server's access to kubelets" grant_kubelet_access
   keep 3600 'this master to register' once registered register_master
-  keep 60 'the join token' publish_join_token "$RUN_DIR/token.json"
-  keep 10 'the nodes to be checked' reconcile_nodes
-  keep 60 'the certificates to be renewed' renew_certificates
-  keep 3600 "the CA certificate to be published" publish_ca
-  keep 60 'the deployment' refresh_deployment
-  keep 60 'the loss of the store to be reported' object_to_store
+  optional start_enforcing_addons
+  # No machine's boot waits for these. A new cluster's first token comes with its settings.
+  AFTER=20 keep 10 'the nodes to be checked' reconcile_nodes
+  AFTER=20 keep 60 'the join token' publish_join_token "$RUN_DIR/token.json"
+  AFTER=20 keep 3600 "the CA certificate to be published" publish_ca
+  AFTER=30 keep 3600 "the kubelet's own certificate" once finalized finalize_kubelet
+  AFTER=30 keep 60 'the certificates to be renewed' renew_certificates
+  AFTER=30 keep 60 'the deployment' refresh_deployment
+  AFTER=40 keep 60 'the loss of the store to be reported' object_to_store
 }
 
 # Recent patches of kubeadm give the API server a certificate that reaches kubelets only through this binding. Its own
 # phase makes it, but in an upgrade that waits for the last master, and logs and exec must work through the first.
 grant_kubelet_access() {
   local name=kubeadm:apiserver-kubelet-client found
-  found=$(kubectl --request-timeout=30s get clusterrolebinding "$name" --ignore-not-found -o name)
+  found=$(call_api "$API_NAME" "apis/rbac.authorization.k8s.io/v1/clusterrolebindings/$name")
   [[ -z $found ]] || return 0
   kubectl --request-timeout=30s create clusterrolebinding "$name" \
     --clusterrole system:kubelet-api-admin --user kube-apiserver-kubelet-client >/dev/null
@@ -28,6 +30,10 @@ grant_kubelet_access() {
 register_master() {
   init_phase "$MASTER_CONFIG" mark-control-plane
   label_node "$NODE_NAME" "$BOOT_DIR/machine.json"
+}
+
+# The kubelet starts with a certificate that kubeadm made, and cannot renew that one.
+finalize_kubelet() {
   [[ -e /var/lib/kubelet/pki/kubelet-client-current.pem ]] || fail 'the kubelet has no certificate of its own yet'
   init_phase "$MASTER_CONFIG" kubelet-finalize all
 }
@@ -41,7 +47,7 @@ settings_digest() {
 configure_cluster() {
   local config=$RUN_DIR/shared.yaml wanted applied own stored
   wanted=$(settings_digest)
-  applied=$(kubectl -n kube-system get configmap keelson --ignore-not-found -o 'jsonpath={.data.settings}')
+  applied=$(read_config_map keelson settings)
   [[ $applied != "$wanted" ]] || return 0
   own=$(machine .kubernetesVersion)
   stored=$(stored_version)
@@ -56,7 +62,9 @@ configure_cluster() {
     require_masters_upgraded
     rm -f "$STATE_DIR/done/uploaded"
   fi
-  take_lock settings 300
+  attempt take_lock settings 300
+  # Its holder is doing the same work, so there is no hurry.
+  ((status == 0)) || { sleep 15 && return 1; }
 
   # The phase always creates a token. This one is never published.
   kubeadm_config 'document("InitConfiguration"; .bootstrapTokens //= [{ttl: "1m"}])' >"$config"

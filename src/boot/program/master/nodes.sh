@@ -35,5 +35,6 @@ label_node() {
   local patch
   patch=$(jq -c '(if .role == "node" then {"node-role.kubernetes.io/node": ""} else {} end) as $role | {metadata: {
     labels: ($role + .nodeLabels + {"kops.k8s.io/instancegroup": .group}), annotations: {"keelson/group": .group}}}' "$2")
-  kubectl patch node "$1" --type merge --patch "$patch" >/dev/null
+  call_api "$API_NAME" "api/v1/nodes/$1" --request PATCH --header 'Content-Type: application/merge-patch+json' \
+    --data-binary "$patch" >/dev/null
 }

@@ -2,7 +2,8 @@
 # shellcheck disable=SC2016 # The dollar signs are jq's.
 # What this master tells keelson status and rolling-update, which cannot reach etcd's ports.
 
-start_reporting() { keep 8 "this master's report to be published" publish_report; }
+# A new cluster has nothing to tell until it is up. In a running one, a rolling update is waiting for the report.
+start_reporting() { AFTER=$(delay_if_new 50) keep 8 "this master's report to be published" publish_report; }
 
 # It goes into a Lease. The store keeps every version, so it is used only while this master's API server is down.
 publish_report() {
@@ -14,46 +15,56 @@ publish_report() {
 }
 
 put_report_lease() {
-  jq '{apiVersion: "coordination.k8s.io/v1", kind: "Lease", metadata: {name: "keelson-report-\(.group)",
+  local answer path=apis/coordination.k8s.io/v1/namespaces/kube-system/leases/keelson-report-$GROUP
+  answer=$(jq '{apiVersion: "coordination.k8s.io/v1", kind: "Lease", metadata: {name: "keelson-report-\(.group)",
     labels: {"keelson/report": "master"}, annotations: {"keelson/report": tojson}}}' "$1" |
-    timeout 8 kubectl -n kube-system apply --server-side --force-conflicts --validate=false -f -
+    call_api "$API_NAME" "$path?fieldManager=kubectl&force=true" --max-time 8 --request PATCH --data-binary @- \
+      --header 'Content-Type: application/apply-patch+yaml')
+  [[ -n $answer ]]
 }
 
-# Its time is taken before the checks, so a report that is newer than an event reflects that event.
+# Its time is taken before the checks, so a report that is newer than an event reflects that event. A learner refuses
+# to list members.
 make_report() {
-  local time=$EPOCHSECONDS cluster api=false certificates
-  for cluster in $(machine '.etcd | keys[]'); do report_member "$cluster"; done >"$RUN_DIR/report-members"
-  if (api_is_ready "$ADDRESS") &>/dev/null; then api=true; fi
-  certificates=$(report_certificates)
-  jq -cs --arg group "$GROUP" --arg providerId "$PROVIDER_ID" --argjson time "$time" --argjson isApiReady "$api" \
-    --argjson certificates "$certificates" '$ARGS.named + {format: 1, etcd: add}' "$RUN_DIR/report-members"
+  local time=$EPOCHSECONDS cluster url requests=() answers=()
+  note_certificates
+  ask_for_report api "https://$ADDRESS:$API_PORT/readyz" "${READY_CHECK[@]}"
+  for cluster in $ETCD_CLUSTERS; do
+    url=https://$ADDRESS:${ETCD_PORTS[$cluster.client]}
+    ask_for_report "$cluster-status" "$url/v3/maintenance/status" "${ETCD_CLIENT[@]}" --data '{}'
+    ask_for_report "$cluster-members" "$url/v3/cluster/member/list" "${ETCD_CLIENT[@]}" --data '{}'
+    ask_for_report "$cluster-health" "$url/$ETCD_HEALTH" "${ETCD_CLIENT[@]}"
+  done
+  curl --parallel --parallel-immediate --no-progress-meter "${requests[@]:1}" || true
+  jq -cn --arg group "$GROUP" --arg providerId "$PROVIDER_ID" --argjson time "$time" --arg clusters "$ETCD_CLUSTERS" \
+    --rawfile certificates "$RUN_DIR/report-certificates" "${answers[@]}" '
+    def answer($name): try ($ARGS.named[$name] | fromjson) catch null;
+    def member: . as $cluster | answer("\($cluster)-status") | if . then {
+      hasQuorum: ($ARGS.named["\($cluster)-health"] != ""), isLearner: (.isLearner // false),
+      isLeader: (.leader == .header.member_id), version, errors: (.errors // []),
+      members: [answer("\($cluster)-members").members[]? | {name: (.name // .peerURLs[0]), isLearner: (.isLearner // false)}]
+    } else null end;
+    {format: 1, group: $group, providerId: $providerId, time: $time, isApiReady: ($api != ""),
+      certificates: [$certificates | split("\n")[] | select(. != "") | split(" ") | {name: .[0], expires: (.[1] | tonumber)}],
+      etcd: ($clusters | split(" ") | map({(.): member}) | add)}'
 }
 
-# report_member CLUSTER: this slot's member, and the membership as it knows it. A learner refuses to list members.
-report_member() {
-  local state members='{}' healthy=false
-  if state=$(call_etcd "$1" "$ADDRESS" v3/maintenance/status '{}' 2>/dev/null); then
-    members=$(call_etcd "$1" "$ADDRESS" v3/cluster/member/list '{}' 2>/dev/null) || members='{}'
-    if etcd_is_healthy "$1" "$ADDRESS"; then healthy=true; fi
-  else
-    state=null
-  fi
-  jq -cn --arg cluster "$1" --argjson state "$state" --argjson list "$members" --argjson healthy "$healthy" '{($cluster): (if $state then {
-    hasQuorum: $healthy, isLearner: ($state.isLearner // false), isLeader: ($state.leader == $state.header.member_id),
-    version: $state.version, errors: ($state.errors // []),
-    members: [$list.members[]? | {name: (.name // .peerURLs[0]), isLearner: (.isLearner // false)}]
-  } else null end)}'
+# ask_for_report NAME URL CURL_ARGUMENTS...: adds to the caller's one curl. A failure leaves the answer empty.
+ask_for_report() {
+  local file=$RUN_DIR/report-$1
+  : >"$file"
+  requests+=(--next --silent --fail "${@:3}" --output "$file" "$2")
+  answers+=(--rawfile "$1" "$file")
 }
 
-# The dates are read again only when a certificate has changed.
-report_certificates() {
-  local cache=$RUN_DIR/report-certificates file expires
-  if [[ ! -e $cache || -n $(find "$PKI" -name '*.crt' -newer "$cache") ]]; then
-    for file in "$PKI"/*.crt "$PKI"/etcd/*.crt; do
-      expires=$(openssl x509 -noout -enddate -in "$file")
-      printf '%s %s\n' "${file#"$PKI"/}" "$(date +%s --date "${expires#*=}")"
-    done >"$cache.new"
-    mv "$cache.new" "$cache"
-  fi
-  jq -cRn '[inputs | split(" ") | {name: .[0], expires: (.[1] | tonumber)}]' "$cache"
+# Lists when each certificate expires. The dates are read again only when one has changed.
+note_certificates() {
+  local list=$RUN_DIR/report-certificates files=("$PKI"/*.crt "$PKI"/etcd/*.crt) file is_current=true expires
+  for file in "${files[@]}"; do [[ $file -ot $list ]] || is_current=false; done
+  [[ $is_current == false || ! -e $list ]] || return 0
+  for file in "${files[@]}"; do
+    expires=$(openssl x509 -noout -enddate -in "$file")
+    printf '%s %s\n' "${file#"$PKI"/}" "$(date +%s --date "${expires#*=}")"
+  done >"$list.new"
+  mv "$list.new" "$list"
 }

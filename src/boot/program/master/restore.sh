@@ -10,12 +10,15 @@
 # restore_request CLUSTER JQ_ARGUMENTS...
 restore_request() { jq -r "${@:2}" "$RUN_DIR/restore-$1"; }
 outcome_key() { store_key state "restores/$2-$1.json"; }
-volume_restore() { cat "/mnt/etcd-$1/restoring" 2>/dev/null || cat "/mnt/etcd-$1/restored" 2>/dev/null || true; }
+volume_restore() {
+  local mark
+  for mark in "/mnt/etcd-$1"/restor{ing,ed}; do [[ ! -e $mark ]] || { cat "$mark" && return; }; done
+}
 
 # Leaves the file $RUN_DIR/restore-CLUSTER if a request is in force. Its outcome is "open" until the store has one.
 find_restore() {
   local file=$RUN_DIR/restore-$1
-  rm -f "$file"
+  discard "$file"
   store_find "$(store_key secrets restore.json)" "$file.asked"
   [[ -e $file.asked ]] && (($(jq .expires "$file.asked") > EPOCHSECONDS)) || return 0
   store_find "$(outcome_key "$1" "$(jq -r .id "$file.asked")")" "$file.outcome"

@@ -35,17 +35,26 @@ object_to_store() {
   store_put state/objection.json "$RUN_DIR/objection.json"
 }
 
-# find_formed ETCD_CLUSTER: leaves the file $RUN_DIR/formed-ETCD_CLUSTER if that etcd has ever had a quorum.
-# For some minutes after versioning is turned on, a bucket may now and then deny that a new object exists. An empty etcd
-# starts on this answer, so it takes several in a row.
+# was_new SECONDS: whether the store has shown, within that time, that the cluster had never formed.
+was_new() { [[ -e $RUN_DIR/never-formed ]] && ((EPOCHSECONDS - $(<"$RUN_DIR/never-formed") < $1)); }
+
+# delay_if_new SECONDS: prints them only while a new cluster boots.
+delay_if_new() { if was_new 300; then echo "$1"; fi; }
+
+# find_formed ETCD_CLUSTER [FILE]: leaves the file, by default $RUN_DIR/formed-ETCD_CLUSTER, if that etcd has ever had a
+# quorum. For some minutes after versioning is turned on, a bucket may now and then deny that a new object exists. An
+# empty etcd starts on this answer, so it takes five in a row. One is enough just after five for etcd main: nothing had
+# been written then, and whatever has formed since is waiting for this slot's first member.
 find_formed() {
-  local key file=$RUN_DIR/formed-$1 denials=0
+  local key file=${2:-$RUN_DIR/formed-$1} denials=0
   key=$(store_key state "formed-$1.json")
   while :; do
     store_find "$key" "$file"
-    [[ ! -e $file ]] && ((++denials < 5)) || return 0
+    if [[ -e $file ]] || was_new 60; then return 0; fi
+    ((++denials < 5)) || break
     sleep 0.5
   done
+  [[ $1 != main ]] || write_file "$RUN_DIR/never-formed" <<<"$EPOCHSECONDS"
 }
 
 mark_formed() {

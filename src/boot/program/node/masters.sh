@@ -4,12 +4,25 @@
 # Clients try addresses in order, so ready masters go first. The others stay, since a pod keeps the copy it started
 # with. Each node has an order of its own, which spreads the load.
 update_api_hosts() {
-  local address ready=() others=()
-  for address in $(deployment '.slots[].address' | sort --random-sort --random-source <(sha256sum <<<"$NODE_NAME")); do
-    if api_is_ready "$address"; then ready+=("$address"); else others+=("$address"); fi
+  local addresses index answers requests=() ready=() others=()
+  mapfile -t addresses < <(deployment '.slots[].address' | sort --random-sort --random-source <(sha256sum <<<"$NODE_NAME"))
+  for index in "${!addresses[@]}"; do requests+=(--output /dev/null "https://${addresses[index]}:$API_PORT/readyz"); done
+  answers=$(curl "${READY_CHECK[@]}" --parallel --parallel-immediate --no-progress-meter --write-out ' %{urlnum}=%{exitcode} ' "${requests[@]}") || true
+  for index in "${!addresses[@]}"; do
+    if [[ $answers == *" $index=0 "* ]]; then ready+=("${addresses[index]}"); else others+=("${addresses[index]}"); fi
   done
   write_api_hosts "${ready[@]}" "${others[@]}"
 }
+
+# Returns when the first is ready, or after a minute or more. Joining would only fail before that, at a far higher cost.
+wait_for_a_master() (
+  for address in $(deployment '.slots[].address'); do
+    curl "${READY_CHECK[@]}" "${EVERY_SECOND[@]}" 60 --output /dev/null "https://$address:$API_PORT/readyz" &
+  done
+  wait -n || true
+  # shellcheck disable=SC2046 # One argument for each job.
+  kill $(jobs -p) 2>/dev/null || true
+)
 
 # A pod on the host's network, such as kube-proxy, would never learn of a master that was added after it started. Its
 # copy is mounted, so it is added to and not replaced.

@@ -2,19 +2,23 @@
 # shellcheck disable=SC2016 # The dollar signs are jq's.
 
 boot_node() {
-  await 'the deployment' refresh_deployment
+  learn_deployment
   await 'the host to be prepared' prepare_host
   await 'the metadata service to be closed to pods' cloud_shield
   optional start_registry_logins
   shorten_failover
   update_api_hosts
+  if ! has_joined; then
+    log "Waiting for a master's API server."
+    wait_for_a_master
+  fi
   await 'this node to join the cluster' join_cluster
-  rm -f /etc/kubernetes/bootstrap-kubelet.conf
+  rm -f /etc/kubernetes/bootstrap-kubelet.conf "$API_CREDENTIALS"
   systemctl start kubelet
   log 'This node has joined.'
-  keep 5 'the hosts file' update_api_hosts
-  keep 30 "the pods' hosts files" update_pod_hosts
-  keep 60 'the deployment' refresh_deployment
+  AFTER=5 keep 5 'the hosts file' update_api_hosts
+  AFTER=30 keep 30 "the pods' hosts files" update_pod_hosts
+  AFTER=30 keep 60 'the deployment' refresh_deployment
 }
 
 # By default a kubelet takes 45 seconds to give up on a master that has stopped answering. Its last heartbeat may be 10
@@ -50,7 +54,9 @@ join_cluster() {
     users: [{name: "join", user: {token}}],
     contexts: [{name: "join", context: {cluster: "join", user: "join"}}]
   }' "$token_file" >"$discovery"
-  KUBECONFIG=$discovery require_masters_ahead
+  jq -r .ca "$token_file" >"$RUN_DIR/ca.crt"
+  jq -r --arg ca "$RUN_DIR/ca.crt" '"cacert = \"\($ca)\"", "header = \"Authorization: Bearer \(.token)\""' "$token_file" >"$API_CREDENTIALS"
+  require_masters_ahead
   kubeadm_config 'document("JoinConfiguration";
     .discovery = {file: {kubeConfigPath: $discovery}} | .timeouts.discovery //= "30s")' \
     --arg discovery "$discovery" >"$RUN_DIR/join.yaml"

@@ -18,8 +18,8 @@ BACKUP_RETENTION='
 backup_setting() { machine ".backup.$1"; }
 
 start_backups() {
-  keep 0 'the next snapshot of etcd' back_up_when_due
-  keep 3600 'the cleanup job to be defined' once cleanup-job define_cleanup_job
+  AFTER=40 keep 0 'the next snapshot of etcd' back_up_when_due
+  AFTER=30 keep 3600 'the cleanup job to be defined' once cleanup-job define_cleanup_job
 }
 
 back_up_when_due() {

@@ -3,11 +3,9 @@
 
 # Prints this machine's {name, address, providerId}.
 cloud_identity() {
-  local id address zone
-  id=$(ask_metadata instance-id)
-  address=$(ask_metadata local-ipv4)
-  zone=$(ask_metadata placement/availability-zone)
-  jq -n --arg name "$id" --arg address "$address" --arg providerId "aws:///$zone/$id" '$ARGS.named'
+  local answers
+  answers=$(ask_metadata instance-id local-ipv4 placement/availability-zone)
+  jq -Rs 'split("\n") as [$id, $address, $zone] | {name: $id, address: $address, providerId: "aws:///\($zone)/\($id)"}' <<<"$answers"
 }
 
 # Blocks pods from the instance's credentials. On EC2 the launch template's IMDS hop limit does that.

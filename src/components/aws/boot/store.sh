@@ -1,28 +1,34 @@
 # shellcheck shell=bash
 # The store on AWS. Each function fails unless S3 gave a definite answer.
 
+# ask_metadata PATH...: prints a line for each.
 ask_metadata() {
-  local url=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254} token
-  local curl=(curl --silent --show-error --fail --noproxy '*' --max-time 5)
-  token=$("${curl[@]}" -X PUT -H 'X-aws-ec2-metadata-token-ttl-seconds: 60' "${url%/}/latest/api/token")
-  "${curl[@]}" -H "X-aws-ec2-metadata-token: $token" "${url%/}/latest/meta-data/$1"
+  local url=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254}
+  local curl=(curl -sS --fail --fail-early --noproxy '*' --max-time 5)
+  remember imds 30 "${curl[@]}" -X PUT -H 'X-aws-ec2-metadata-token-ttl-seconds: 60' "${url%/}/latest/api/token"
+  "${curl[@]}" -w '\n' -H "X-aws-ec2-metadata-token: $(<"$RUN_DIR/imds")" "${@/#/${url%/}/latest/meta-data/}"
+}
+
+# Prints the role's keys, as settings for curl. In a file, they stay out of the process list.
+ask_for_keys() {
+  local role
+  role=$(ask_metadata iam/security-credentials/)
+  ask_metadata "iam/security-credentials/$role" | jq -er 'select(.Token) |
+    "user = \"\(.AccessKeyId):\(.SecretAccessKey)\"", "header = \"x-amz-security-token: \(.Token)\""'
 }
 
 # call_aws SERVICE REGION BODY REPLY CURL_ARGUMENTS...: prints the HTTP status, then the ETag.
 call_aws() {
-  local keys=$RUN_DIR/aws-keys role settings
-  # New keys appear at least five minutes before the old ones expire. In a file, they stay out of the process list.
-  if [[ -z $(find "$RUN_DIR" -maxdepth 1 -name aws-keys -mmin -3) ]]; then
-    role=$(ask_metadata iam/security-credentials/)
-    settings=$(ask_metadata "iam/security-credentials/$role" | jq -er 'select(.Token) |
-      "user = \"\(.AccessKeyId):\(.SecretAccessKey)\"", "header = \"x-amz-security-token: \(.Token)\""')
-    write_file "$keys" 600 <<<"$settings"
-  fi
-  curl --silent --show-error --connect-timeout 5 --speed-time 20 --config "$keys" --aws-sigv4 "aws:amz:$2:$1" \
-    -H "x-amz-content-sha256: $(sha256_of "$3")" --output "$4" --write-out '%{http_code} %header{etag}' "${@:5}"
+  # That of no bytes.
+  local digest=e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+  [[ ! -s $3 ]] || digest=$(sha256_of "$3")
+  # New keys appear at least five minutes before the old ones expire.
+  remember aws-keys 180 ask_for_keys
+  curl --silent --show-error --connect-timeout 5 --speed-time 20 --config "$RUN_DIR/aws-keys" --aws-sigv4 "aws:amz:$2:$1" \
+    -H "x-amz-content-sha256: $digest" --output "$4" --write-out '%{http_code} %header{etag}' "${@:5}"
 }
 
-aws_error() { sed -n 's:.*<Code>\([^<]*\)</Code>.*:\1:p' "$1"; }
+aws_error() { [[ ! -e $1 || ! $(<"$1") =~ \<Code\>([^<]*) ]] || echo "${BASH_REMATCH[1]}"; }
 
 # call_s3 KEY BODY REPLY CURL_ARGUMENTS...
 call_s3() {
@@ -36,7 +42,7 @@ call_s3() {
 # store_find KEY FILE: leaves FILE and FILE.version, or neither if the key is absent.
 store_find() {
   local answer
-  rm -f "$2" "$2.version"
+  discard "$2" "$2.version"
   answer=$(call_s3 "$1" /dev/null "$2.part")
   if [[ $answer == '200 '?* ]]; then
     printf %s "${answer#* }" >"$2.version"

@@ -6,16 +6,19 @@ ask_metadata() {
     "http://${GCE_METADATA_HOST:-169.254.169.254}/computeMetadata/v1/$1"
 }
 
-# call_google REPLY CURL_ARGUMENTS...: prints the HTTP status, then the object's generation.
-call_google() {
-  local token
-  # The metadata server caches the token. On standard input, it stays out of the process list.
-  token=$(ask_metadata instance/service-accounts/default/token | jq -er .access_token)
-  curl --silent --show-error --connect-timeout 5 --speed-time 20 -H @- --output "$1" \
-    --write-out '%{http_code} %header{x-goog-generation}' "${@:2}" <<<"Authorization: Bearer $token"
+ask_for_token() {
+  ask_metadata instance/service-accounts/default/token | jq -er '.access_token | strings | "Authorization: Bearer \(.)"'
 }
 
-storage_error() { sed -n 's:.*<Code>\([^<]*\)</Code>.*:\1:p' "$1"; }
+# call_google REPLY CURL_ARGUMENTS...: prints the HTTP status, then the object's generation.
+call_google() {
+  # The metadata server renews a token minutes before it expires. In a file, it stays out of the process list.
+  remember google-token 60 ask_for_token
+  curl --silent --show-error --connect-timeout 5 --speed-time 20 -H "@$RUN_DIR/google-token" --output "$1" \
+    --write-out '%{http_code} %header{x-goog-generation}' "${@:2}"
+}
+
+storage_error() { [[ ! -e $1 || ! $(<"$1") =~ \<Code\>([^<]*) ]] || echo "${BASH_REMATCH[1]}"; }
 
 # call_storage KEY REPLY CURL_ARGUMENTS...: unlike the JSON API, the XML API has a code that tells a missing object
 # from a missing bucket.
@@ -26,7 +29,7 @@ call_storage() {
 # store_find KEY FILE: leaves FILE and FILE.version, or neither if the key is absent.
 store_find() {
   local answer
-  rm -f "$2" "$2.version"
+  discard "$2" "$2.version"
   answer=$(call_storage "$1" "$2.part")
   if [[ $answer == '200 '[1-9]* ]]; then
     printf %s "${answer#* }" >"$2.version"

@@ -12,7 +12,12 @@ const EC2_TYPES = { GroupId: "security-group", RouteTableId: "route-table", "Res
 const LOAD_BALANCING = ["ListenerArn", "TargetGroupArn", "LoadBalancerArn", "ResourceArns.member.1"];
 
 /** Has moto answer the call, if IAM allows it. */
-export async function forward(moto: Moto, service: string, query: URLSearchParams, authorize: Authorize): Promise<Answer> {
+export async function forward(
+  moto: Moto,
+  service: string,
+  query: URLSearchParams,
+  authorize: Authorize,
+): Promise<Answer> {
   await authorizeCall(moto, service, query, authorize);
   const answer = await moto.call(service, "/", { method: "POST", body: query });
   const classic = query.get("Action") === "CreateLoadBalancer" && query.get("LoadBalancerName");

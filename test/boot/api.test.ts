@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { useMachines } from "./harness/machine.js";
+import { master } from "./harness/master.js";
+
+useMachines();
+
+const files = { "run/keelson/api.conf": 'header = "Authorization: Bearer own"\n', "etc/hosts": "" };
+
+test.each([
+  ["its value", { status: 200, body: '{"data": {"settings": "abc"}}' }, { status: 0, stdout: "abc\n" }],
+  ["nothing, if the key is missing", { status: 200, body: "{}" }, { status: 0, stdout: "" }],
+  ["nothing, if the object is missing", { status: 404, body: "{}" }, { status: 0, stdout: "" }],
+  ["a failure, if it is forbidden", { status: 403, body: "{}" }, { status: 1, stdout: "" }],
+  ["a failure, if the server is starting", { status: 503 }, { status: 1, stdout: "" }],
+  ["a failure, if nothing answers", { status: 0 }, { status: 52, stdout: "" }],
+])("reading a ConfigMap gives %s", async (_, reply, expected) => {
+  const { run } = await master({
+    files,
+    serve: ({ url, headers }) =>
+      headers.authorization === "Bearer own" && url.pathname === "/api/v1/namespaces/kube-system/configmaps/keelson"
+        ? reply
+        : { status: 401 },
+  });
+  expect(await run("read_config_map keelson settings")).toMatchObject(expected);
+});
+
+test.each(["10.0.0.1", "10.0.0.2", "10.0.0.3"])("a node lists %s first when only it is ready", async (ready) => {
+  const { run, read } = await master({ files, serve: ({ url }) => ({ status: url.hostname === ready ? 200 : 500 }) });
+
+  expect(await run("update_api_hosts")).toMatchObject({ status: 0, stdout: "", stderr: "" });
+
+  const addresses = read("etc/hosts").match(/^\S+(?= api # keelson$)/gm);
+  expect([addresses[0], addresses.toSorted()]).toEqual([ready, ["10.0.0.1", "10.0.0.2", "10.0.0.3"]]);
+});
+
+test("an answer is remembered until it is old, and a failure never is", async () => {
+  const { run } = await master();
+  const ask = (answer) => run(`remember it 60 ${answer}; cat $RUN_DIR/it`);
+
+  expect(await ask("false")).toMatchObject({ status: 1 });
+  expect(await ask("true")).toMatchObject({ status: 1 });
+  expect(await ask("echo first")).toMatchObject({ stdout: "first\n" });
+  expect(await ask("echo second")).toMatchObject({ stdout: "first\n" });
+  await run("echo $((EPOCHSECONDS - 60)) >$RUN_DIR/it.time");
+  expect(await ask("echo third")).toMatchObject({ stdout: "third\n" });
+});
