@@ -18,6 +18,7 @@ import etcdTools from "./program/master/etcd-tools.sh";
 import maintenance from "./program/master/maintenance.sh";
 import master from "./program/master/master.sh";
 import nodes from "./program/master/nodes.sh";
+import replicas from "./program/master/replicas.sh";
 import report from "./program/master/report.sh";
 import restore from "./program/master/restore.sh";
 import masterStore from "./program/master/store.sh";
@@ -91,6 +92,7 @@ export function programParts(adapter: Adapter): ProgramPart[] {
         "master/etcd-member": etcdMember,
         "master/etcd-tools": etcdTools,
         "master/master": master,
+        "master/replicas": replicas,
         "master/report": report,
         "master/restore": restore,
         "master/store": masterStore,

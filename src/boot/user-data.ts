@@ -67,7 +67,7 @@ function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle }
     "write_files:\n",
     file(ENVIRONMENT, concat(...settings)),
     file("/etc/systemd/system/keelson.service", indented(SERVICE)),
-    file(LOADER, indented([common, adapter.store, loader].map(withoutComments).join(""))),
+    file(LOADER, indented([common, adapter.store, loader].map(shortened).join(""))),
     "runcmd:\n",
     "  - [systemctl, enable, --now, --no-block, keelson.service]\n",
   );
@@ -81,9 +81,9 @@ function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "      ");
 }
 
-/** Clouds limit the size of user data. */
-function withoutComments(script: string): string {
-  return script.replace(/^ *(#.*)?\n/gm, "");
+/** Clouds limit the size of user data, so comments go. So does writing to the store, which the loader never does. */
+function shortened(script: string): string {
+  return script.replace(/^ *(#.*)?\n/gm, "").replace(/^store_(put|delete)\(\) \{\n.*?^\}\n/gms, "");
 }
 
 /** Keelson's part goes last, since the later part says how lists merge. */

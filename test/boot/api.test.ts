@@ -43,4 +43,27 @@ test("an answer is remembered until it is old, and a failure never is", async ()
   expect(await ask("echo second")).toMatchObject({ stdout: "first\n" });
   await run("echo $((EPOCHSECONDS - 60)) >$RUN_DIR/it.time");
   expect(await ask("echo third")).toMatchObject({ stdout: "third\n" });
+  // The clock has been set back.
+  await run("echo $((EPOCHSECONDS + 60)) >$RUN_DIR/it.time");
+  expect(await ask("echo fourth")).toMatchObject({ stdout: "fourth\n" });
+});
+
+test.each([
+  [200, 0],
+  [404, 1],
+])("labelling a Node that answers %i ends with %i", async (status, expected) => {
+  const { run } = await master({
+    files: { ...files, "own.json": { group: "a" } },
+    serve: () => ({ status, body: "{}" }),
+  });
+  expect(await run("label_node machine-a own.json")).toMatchObject({ status: expected });
+});
+
+test.each([
+  ["is not fetched again just after it was", "", 1],
+  ["is fetched again if the store did not answer", "store_find*", 2],
+])("the deployment %s", async (_, fails, fetches) => {
+  const { run, calls } = await master();
+  expect(await run(`FAILS='${fails}' learn_deployment; refresh_old_deployment`)).toMatchObject({ status: 0 });
+  expect(calls().match(/store_find/g)).toHaveLength(fetches);
 });

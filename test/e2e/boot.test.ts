@@ -115,6 +115,8 @@ describe.skipIf(!labIsInstalled)("a new cluster on AWS, booted from what Terrafo
   test("without the rule that admits masters to a node's kubelet, exec there fails", () =>
     firewall.kubeletsNeedTheRules(lab, /^nodes_from_masters_/, node()));
 
+  test("no machine has all replicas of CoreDNS or of metrics-server", () => defaults.replicasAreSpread(lab));
+
   test("events are stored in the events etcd, and nothing else is", async () => {
     await records.write("first");
 

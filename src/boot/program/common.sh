@@ -54,11 +54,17 @@ write_file() {
   mv -f "$draft" "$1"
 }
 
+# is_recent FILE SECONDS: whether it holds a time within so many seconds before now.
+is_recent() {
+  local time=0
+  [[ ! -e $1 ]] || time=$(<"$1")
+  ((time <= EPOCHSECONDS && EPOCHSECONDS - time < $2))
+}
+
 # remember NAME SECONDS COMMAND...: leaves its output in $RUN_DIR/NAME, and runs it again only once that is so old.
 remember() {
-  local file=$RUN_DIR/$1 made=0 output
-  [[ ! -e $file.time ]] || made=$(<"$file.time")
-  ((EPOCHSECONDS - made >= $2)) || return 0
+  local file=$RUN_DIR/$1 output
+  if is_recent "$file.time" "$2"; then return; fi
   output=$("${@:3}")
   [[ -n $output ]] || return 1
   write_file "$file" 600 <<<"$output"

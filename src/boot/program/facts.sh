@@ -27,7 +27,7 @@ read_facts() {
 # A machine never changes its deployment, so the ID is read once.
 learn_deployment() {
   await 'the deployment' refresh_deployment
-  DEPLOYMENT_ID=$(deployment .id) DEPLOYMENT_LEARNT=$EPOCHSECONDS
+  DEPLOYMENT_ID=$(deployment .id)
 }
 
 # store_key AREA NAME: every key holds the deployment's ID, since a bucket can outlive a cluster.
@@ -48,6 +48,7 @@ fetch_deployment() (
     write_file "$STATE_DIR/deployment.json" <"$file"
   fi
   discard "$RUN_DIR/store-refused"
+  echo "$EPOCHSECONDS" >"$RUN_DIR/deployment-fetched"
 )
 
 # A copied manifest that keeps its configBase overwrites the deployment. User data from an older Keelson names no
@@ -77,4 +78,4 @@ refresh_deployment() {
 }
 
 # For the steps of a boot, which follow one another too closely for it to have changed.
-refresh_old_deployment() { ((EPOCHSECONDS - ${DEPLOYMENT_LEARNT:-0} < 30)) || refresh_deployment; }
+refresh_old_deployment() { is_recent "$RUN_DIR/deployment-fetched" 30 || refresh_deployment; }

@@ -64,6 +64,8 @@ publish_ca() {
 # Renews when a third of the certificates' life is left. The lock is kept, so masters restart minutes apart.
 renew_certificates() {
   local issued expires component manifest
+  # Someone may have renewed them by hand.
+  if [[ $KUBECONFIG -nt $API_CREDENTIALS ]]; then write_api_credentials; fi
   if [[ ! -e $STATE_DIR/renewing ]]; then
     # kubeadm dates every certificate from its CA's start, so only the file knows when it was issued.
     issued=$(stat --format %Y "$PKI/apiserver.crt")

@@ -31,7 +31,7 @@ reconcile_etcd() {
   if [[ ! -e $manifest ]]; then
     launch_member "$1"
     # It needs some seconds to start. A learner is not healthy until it is promoted.
-    [[ -e $STATE_DIR/joining-$1 ]] || etcd_is_healthy "$1" "$ADDRESS" "${EVERY_SECOND[@]}" 10 || true
+    [[ -e $STATE_DIR/joining-$1 ]] || etcd_is_healthy "$1" "$ADDRESS" "${EVERY_SECOND[@]}" 10 --retry-max-time 10 || true
   fi
   settle_member "$1"
 }

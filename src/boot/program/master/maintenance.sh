@@ -14,6 +14,7 @@ start_maintenance() {
   AFTER=30 keep 3600 "the kubelet's own certificate" once finalized finalize_kubelet
   AFTER=30 keep 60 'the certificates to be renewed' renew_certificates
   AFTER=30 keep 60 'the deployment' refresh_deployment
+  AFTER=40 keep 60 "the add-ons' replicas to be spread" spread_replicas
   AFTER=40 keep 60 'the loss of the store to be reported' object_to_store
 }
 

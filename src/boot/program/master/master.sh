@@ -20,6 +20,8 @@ boot_master() {
   pull_images_early
   wait "$disks"
 
+  # The deployment may have changed while a volume was awaited.
+  if [[ $STATE_DIR/deployment.json -nt $MASTER_CONFIG ]]; then write_master_config; fi
   await "the cluster's keys" once certificates issue_certificates
   write_api_credentials
   # The kubelet watches this folder only if it is there from the start. Otherwise it looks every 20 seconds.
@@ -53,5 +55,6 @@ write_master_config() {
   kubeadm_config 'document("ClusterConfiguration";
     ($deployment[0] | .apiNames + [.slots[] | select(.name == $slot) | .publicAddress // empty]) as $names
     | .apiServer.certSANs |= ((. // []) + ($names | map(ascii_downcase)) | unique))' \
-    --slurpfile deployment "$STATE_DIR/deployment.json" --arg slot "$GROUP" >"$MASTER_CONFIG"
+    --slurpfile deployment "$STATE_DIR/deployment.json" --arg slot "$GROUP" >"$MASTER_CONFIG.new"
+  mv "$MASTER_CONFIG.new" "$MASTER_CONFIG"
 }

@@ -32,9 +32,10 @@ reconcile_node() {
 
 # label_node NAME MACHINE_FILE: an annotation records that it is done, since the kubelet sets some of the labels itself.
 label_node() {
-  local patch
+  local patch patched
   patch=$(jq -c '(if .role == "node" then {"node-role.kubernetes.io/node": ""} else {} end) as $role | {metadata: {
     labels: ($role + .nodeLabels + {"kops.k8s.io/instancegroup": .group}), annotations: {"keelson/group": .group}}}' "$2")
-  call_api "$API_NAME" "api/v1/nodes/$1" --request PATCH --header 'Content-Type: application/merge-patch+json' \
-    --data-binary "$patch" >/dev/null
+  patched=$(call_api "$API_NAME" "api/v1/nodes/$1" --request PATCH --header 'Content-Type: application/merge-patch+json' \
+    --data-binary "$patch")
+  [[ -n $patched ]] || fail "there is no Node $1"
 }

@@ -36,7 +36,7 @@ object_to_store() {
 }
 
 # was_new SECONDS: whether the store has shown, within that time, that the cluster had never formed.
-was_new() { [[ -e $RUN_DIR/never-formed ]] && ((EPOCHSECONDS - $(<"$RUN_DIR/never-formed") < $1)); }
+was_new() { is_recent "$RUN_DIR/never-formed" "$1"; }
 
 # delay_if_new SECONDS: prints them only while a new cluster boots.
 delay_if_new() { if was_new 300; then echo "$1"; fi; }
@@ -54,7 +54,7 @@ find_formed() {
     ((++denials < 5)) || break
     sleep 0.5
   done
-  [[ $1 != main ]] || write_file "$RUN_DIR/never-formed" <<<"$EPOCHSECONDS"
+  [[ $1 != main ]] || echo "$EPOCHSECONDS" >"$RUN_DIR/never-formed"
 }
 
 mark_formed() {

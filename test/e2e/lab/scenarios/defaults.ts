@@ -7,7 +7,7 @@ import { made } from "../cloud.js";
 import { eventually } from "../eventually.js";
 import { etcdVersions, nodesOn } from "../inspect.js";
 import { cluster, type Lab } from "../lab.js";
-import { usualRelease } from "../toolset.js";
+import { isLongLab, usualRelease } from "../toolset.js";
 
 /** Has machines that lack a program get it from the lab's mirror. */
 export async function useMirror(lab: Lab<Aws>): Promise<void> {
@@ -58,6 +58,21 @@ export async function theControllerInitialisesNodes(lab: Lab<Aws>): Promise<void
       expect(status.conditions).toContainEqual(expect.objectContaining({ reason: "RouteCreated" }));
     }
   });
+}
+
+export async function replicasAreSpread(lab: Lab): Promise<void> {
+  for (const app of isLongLab ? ["kube-dns", "metrics-server"] : ["kube-dns"]) {
+    await eventually(async () => {
+      const pods = ["get", "pods", "--namespace=kube-system", `--selector=k8s-app=${app}`];
+      const nodes = await lab.kubectl(
+        ...pods,
+        "--field-selector=status.phase=Running",
+        "-o",
+        "jsonpath={..spec.nodeName}",
+      );
+      expect(new Set(nodes.split(" ")).size, app).toBe(2);
+    });
+  }
 }
 
 /** The cloud controller makes a classic and a network load balancer in moto, and removes them. No packet meets them. */
