@@ -22,6 +22,8 @@ export interface Loading {
 const LOADER = "/var/lib/keelson/loader.sh";
 const ENVIRONMENT = "/etc/keelson/environment";
 
+const INDENT = "   ";
+
 const SERVICE = `[Unit]
 Description=Boots and maintains this Kubernetes machine
 Wants=network-online.target
@@ -59,7 +61,7 @@ function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle }
     KEELSON_BUNDLE_SHA256: bundle.sha256,
     ...proxies,
   };
-  const settings = Object.entries(values).map(([name, value]) => concat(`      ${name}="`, value, '"\n'));
+  const settings = Object.entries(values).map(([name, value]) => concat(`${INDENT}${name}="`, value, '"\n'));
   return concat(
     "#cloud-config\n",
     // Otherwise these lists would replace those of the user's own parts.
@@ -69,21 +71,24 @@ function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle }
     file("/etc/systemd/system/keelson.service", indented(SERVICE)),
     file(LOADER, indented([common, adapter.store, loader].map(shortened).join(""))),
     "runcmd:\n",
-    "  - [systemctl, enable, --now, --no-block, keelson.service]\n",
+    "- [systemctl, enable, --now, --no-block, keelson.service]\n",
   );
 }
 
 function file(path: string, indentedContent: Text): Text {
-  return concat(`  - path: ${path}\n    content: |\n`, indentedContent);
+  return concat(`- path: ${path}\n  content: |\n`, indentedContent);
 }
 
 function indented(text: string): string {
-  return text.replace(/^(?=.)/gm, "      ");
+  return text.replace(/^(?=.)/gm, INDENT);
 }
 
-/** Clouds limit the size of user data, so comments go. So does writing to the store, which the loader never does. */
+/**
+ * Clouds limit the size of user data, and a manifest that fitted must go on fitting. So comments and indentation go, and
+ * so does writing to the store, which the loader never does. The store's bundles have these scripts in full.
+ */
 function shortened(script: string): string {
-  return script.replace(/^ *(#.*)?\n/gm, "").replace(/^store_(put|delete)\(\) \{\n.*?^\}\n/gms, "");
+  return script.replace(/^store_(put|delete)\(\) \{\n.*?^\}\n/gms, "").replace(/^ *(#.*)?\n|^ +/gm, "");
 }
 
 /** Keelson's part goes last, since the later part says how lists merge. */

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { booted } from "../support/boot.js";
@@ -45,6 +46,13 @@ describe("user data", () => {
     expect(objects["config/nodes/groups/nodes.txt"].length).toBeGreaterThan(200_000);
     for (const text of Object.values(userData)) expect(Buffer.byteLength(text)).toBeLessThan(8192);
     expect(userData.nodes).toContain('https_proxy="http://proxy.example.com:3128"');
+  });
+
+  test("is no longer than the release's, so that all additionalUserData that fitted still does", () => {
+    const { locals } = JSON.parse(readFileSync("out/terraform/minimal.example.com/main.tf.json", "utf8"));
+    const lengths = Object.entries(locals).flatMap(([name, text]) => (name.includes("user") ? text.length : []));
+    expect(lengths).not.toEqual([]);
+    expect(Math.max(...lengths)).toBeLessThanOrEqual(7328);
   });
 
   test("too much of the user's own is refused, with a way out", () => {
