@@ -40,7 +40,7 @@ describe.skipIf(!isLongLab).each([
     return lab;
   });
 
-  test.for(overlays)("passes $name's packets between masters and nodes", async ({ name, vxlan, tcp, icmp }) => {
+  test.for(overlays)("passes the packets of $name between masters and nodes", async ({ name, vxlan, tcp, icmp }) => {
     lab.edit({ "spec.networking": { [name]: {} } });
     await lab.apply();
     const [[master, otherMaster], [node, otherNode]] = [lab.machines("master"), lab.machines("node")];

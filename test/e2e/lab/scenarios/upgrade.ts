@@ -26,7 +26,8 @@ export interface Upgrade {
 }
 
 const system = (lab: Lab, ...args: string[]) => lab.kubectl("--namespace=kube-system", "get", ...args);
-const imageOf = (lab: Lab, name: string) => system(lab, name, "-o", "jsonpath={..containers[0].image}");
+const imageOf = (lab: Lab, name: string) =>
+  eventually(() => system(lab, name, "-o", "jsonpath={..containers[0].image}"));
 
 export async function oneMasterGrowsToThree(lab: Lab, records: Records): Promise<void> {
   const before = lab.machines();
