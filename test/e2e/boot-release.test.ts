@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import { Aws } from "./lab/aws/cloud.js";
 import { eventually } from "./lab/eventually.js";
 import { etcdMembers, nodesOn } from "./lab/inspect.js";
-import { cluster, Lab } from "./lab/lab.js";
+import { Lab } from "./lab/lab.js";
 import { Records } from "./lab/records.js";
 import { deployWitnesses, kubeletsAnswer, podsReachOneAnother } from "./lab/scenarios/kubelets.js";
 import { restore, snapshotNames } from "./lab/scenarios/restore.js";
@@ -102,6 +102,8 @@ describe.skipIf(!isLongLab)("a cluster that the last release booted (needs the l
       expect(await lab.kubectl("get", "configmaps", "-o", "name")).not.toContain("side-by-side"),
     );
     await eventually(() => lab.kubectl("get", "configmap", "kubeadm-config", "--namespace=kube-system"));
-    expect(await lab.operate(["status", cluster, "--wait=6m"])).toMatchObject({ status: 0 });
+    // Every node joined after the snapshot, and the guide says to restart the kubelets of those.
+    for (const node of lab.machines("node")) await node.run("systemctl restart kubelet");
+    await expectHealthy(lab);
   });
 });
