@@ -34,9 +34,9 @@ export class Testbed {
     return testbed;
   }
 
-  /** Fills the registry. Unpacking is slow, so one machine does it for all, whose pulls then find every layer. */
+  /** Fills the registry, where `others` come first. Unpacking is slow, so one machine does it for all, whose pulls then find every layer. */
   async publishImages(releases: readonly Release[], others: readonly Image[]): Promise<void> {
-    const images = [...releases.flatMap(releaseImages), ...commonImages, ...others];
+    const images = [...others, ...releases.flatMap(releaseImages), ...commonImages];
     for (const image of images) await this.registry.add(image);
     const { network } = this.site;
     const address = network.gateway.replace(/\d+$/, "2");

@@ -7,8 +7,10 @@ const debian: Recipe = ["tree", file("root")];
 const coreDns: Recipe = ["program", join(built.addons, "coredns"), "/coredns"];
 const agnhost: Recipe[] = [debian, coreDns, ["agnhost", built.conformance]];
 
-/** The tests' images, after their Dockerfiles, but all on Debian. busybox, pause and etcd are every lab's. */
+/** The tests' images, after their Dockerfiles, but all on Debian. pause and etcd are every lab's. */
 export const conformanceImages: readonly Image[] = [
+  // Unlike upstream's, the shell of Debian's BusyBox drops variables with names such as data-1.
+  { name: "busybox", layers: [["busybox"], ["bash_as_sh"]], command: ["sh"] },
   { name: "agnhost", layers: agnhost, entrypoint: ["/agnhost"], command: ["pause"] },
   ...["nautilus", "kitten"].map((name) => ({
     name,
