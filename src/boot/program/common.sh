@@ -84,6 +84,9 @@ sha256_of() {
   echo "${line%% *}"
 }
 
+# error_code FILE: from a cloud's reply in XML, if there is one.
+error_code() { [[ ! -e $1 || ! $(<"$1") =~ \<Code\>([^<]*) ]] || echo "${BASH_REMATCH[1]}"; }
+
 # unpack BUNDLE FOLDER: "=== PATH ENCODING" opens a file, and its lines follow, indented by two spaces.
 unpack() {
   local line path encoding separator LC_ALL=C

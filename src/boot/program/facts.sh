@@ -30,8 +30,10 @@ learn_deployment() {
   DEPLOYMENT_ID=$(deployment .id)
 }
 
+deployment_id() { echo "${DEPLOYMENT_ID:-$(deployment .id)}"; }
+
 # store_key AREA NAME: every key holds the deployment's ID, since a bucket can outlive a cluster.
-store_key() { echo "$1/${DEPLOYMENT_ID:-$(deployment .id)}/$2"; }
+store_key() { echo "$1/$(deployment_id)/$2"; }
 
 store_get() {
   store_find "$1" "$2"

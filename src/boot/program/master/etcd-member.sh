@@ -29,7 +29,7 @@ write_etcd_manifest() {
       "listen-peer-urls": "https://\($address):\($ports.peer)",
       "listen-metrics-urls": "http://127.0.0.1:\($ports.metrics)"
     })))' --arg data "/mnt/etcd-$1/data" --arg slot "$GROUP" --arg state "$2" --arg members "$3" \
-    --arg token "$1-${restore:-${DEPLOYMENT_ID:-$(deployment .id)}}" --argjson ports "$(machine ".etcd.$1")" >"$folder/config"
+    --arg token "$1-${restore:-$(deployment_id)}" --argjson ports "$(machine ".etcd.$1")" >"$folder/config"
   # kubeadm knows one etcd, and writes elsewhere only in a dry run.
   KUBEADM_INIT_DRYRUN_DIR=$folder init_phase "$folder/config" etcd local --dry-run
   pod=$(etcd_pod "$1")

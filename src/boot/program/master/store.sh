@@ -30,7 +30,7 @@ release_lock() { attempt take_lock "$1" 0 2>/dev/null; }
 # The operating commands would follow the store's deployment to the other cluster, so this is not under an ID.
 object_to_store() {
   is_store_refused || return 0
-  jq -n --arg cluster "$(machine .cluster)" --arg id "$(deployment .id)" --argjson time "$EPOCHSECONDS" \
+  jq -n --arg cluster "$(machine .cluster)" --arg id "$(deployment_id)" --argjson time "$EPOCHSECONDS" \
     '$ARGS.named + {format: 1}' >"$RUN_DIR/objection.json"
   store_put state/objection.json "$RUN_DIR/objection.json"
 }

@@ -9,7 +9,7 @@ call_ec2() (
   answer=$(call_aws ec2 "$KEELSON_REGION" "$file" "$file.reply" --data-binary "@$file" \
     "${AWS_ENDPOINT_URL:-https://ec2.$KEELSON_REGION.$KEELSON_AWS_DOMAIN}/")
   [[ $answer == 200* && $(<"$file.reply") == *"<$1Response"* ]] ||
-    fail "EC2 answered ${answer%% *} $(aws_error "$file.reply") to $1"
+    fail "EC2 answered ${answer%% *} $(error_code "$file.reply") to $1"
   cat "$file.reply"
 )
 

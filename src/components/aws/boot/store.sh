@@ -28,8 +28,6 @@ call_aws() {
     -H "x-amz-content-sha256: $digest" --output "$4" --write-out '%{http_code} %header{etag}' "${@:5}"
 }
 
-aws_error() { [[ ! -e $1 || ! $(<"$1") =~ \<Code\>([^<]*) ]] || echo "${BASH_REMATCH[1]}"; }
-
 # call_s3 KEY BODY REPLY CURL_ARGUMENTS...
 call_s3() {
   local host=s3.$KEELSON_STORE_REGION.$KEELSON_AWS_DOMAIN url
@@ -47,8 +45,8 @@ store_find() {
   if [[ $answer == '200 '?* ]]; then
     printf %s "${answer#* }" >"$2.version"
     mv "$2.part" "$2"
-  elif [[ $answer != 404* || $(aws_error "$2.part") != NoSuchKey ]]; then
-    fail "the store answered ${answer%% *} $(aws_error "$2.part") for $1"
+  elif [[ $answer != 404* || $(error_code "$2.part") != NoSuchKey ]]; then
+    fail "the store answered ${answer%% *} $(error_code "$2.part") for $1"
   fi
 }
 
@@ -62,12 +60,12 @@ store_put() {
     *) condition=(-H "If-Match: $3") ;;
   esac
   answer=$(call_s3 "$1" "$2" "$2.reply" --upload-file "$2" "${condition[@]}")
-  [[ $answer == 200* || $answer == 412* ]] || fail "the store answered ${answer%% *} $(aws_error "$2.reply") for $1"
+  [[ $answer == 200* || $answer == 412* ]] || fail "the store answered ${answer%% *} $(error_code "$2.reply") for $1"
 }
 
 # store_delete KEY REPLY
 store_delete() {
   local answer
   answer=$(call_s3 "$1" /dev/null "$2" -X DELETE)
-  [[ $answer == 204* ]] || fail "the store answered ${answer%% *} $(aws_error "$2") for $1"
+  [[ $answer == 204* ]] || fail "the store answered ${answer%% *} $(error_code "$2") for $1"
 }

@@ -18,8 +18,6 @@ call_google() {
     --write-out '%{http_code} %header{x-goog-generation}' "${@:2}"
 }
 
-storage_error() { [[ ! -e $1 || ! $(<"$1") =~ \<Code\>([^<]*) ]] || echo "${BASH_REMATCH[1]}"; }
-
 # call_storage KEY REPLY CURL_ARGUMENTS...: unlike the JSON API, the XML API has a code that tells a missing object
 # from a missing bucket.
 call_storage() {
@@ -34,8 +32,8 @@ store_find() {
   if [[ $answer == '200 '[1-9]* ]]; then
     printf %s "${answer#* }" >"$2.version"
     mv "$2.part" "$2"
-  elif [[ $answer != 404* || $(storage_error "$2.part") != NoSuchKey ]]; then
-    fail "the store answered ${answer%% *} $(storage_error "$2.part") for $1"
+  elif [[ $answer != 404* || $(error_code "$2.part") != NoSuchKey ]]; then
+    fail "the store answered ${answer%% *} $(error_code "$2.part") for $1"
   fi
 }
 
@@ -45,13 +43,13 @@ store_put() {
   local answer condition=()
   [[ -z ${3:-} ]] || condition=(-H "x-goog-if-generation-match: ${3/absent/0}")
   answer=$(call_storage "$1" "$2.reply" --upload-file "$2" "${condition[@]}")
-  [[ $answer == 200* || $answer == 412* ]] || fail "the store answered ${answer%% *} $(storage_error "$2.reply") for $1"
+  [[ $answer == 200* || $answer == 412* ]] || fail "the store answered ${answer%% *} $(error_code "$2.reply") for $1"
 }
 
 # store_delete KEY REPLY
 store_delete() {
   local answer
   answer=$(call_storage "$1" "$2" -X DELETE)
-  [[ $answer == 204* || ($answer == 404* && $(storage_error "$2") == NoSuchKey) ]] ||
-    fail "the store answered ${answer%% *} $(storage_error "$2") for $1"
+  [[ $answer == 204* || ($answer == 404* && $(error_code "$2") == NoSuchKey) ]] ||
+    fail "the store answered ${answer%% *} $(error_code "$2") for $1"
 }
