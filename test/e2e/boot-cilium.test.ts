@@ -36,20 +36,6 @@ describe.skipIf(!isLongLab)("a private topology, with Cilium from its chart (nee
     expect(Number(sent)).toBeGreaterThan(0);
   });
 
-  test("every agent's health checks reach every node and endpoint", async () => {
-    const system = (...args) => lab.kubectl("--namespace=kube-system", ...args);
-    const agents = (await system("get", "pods", "--selector=k8s-app=cilium", "-o", "name")).trim().split("\n");
-
-    expect(agents).toHaveLength(4);
-    for (const agent of agents) {
-      await eventually(async () => {
-        const table = await system("exec", agent, "-c", "cilium-agent", "--", "cilium-health", "status");
-        // Its own summary counts a node that it has not probed yet as reachable.
-        expect(table.match(/ 1\/1 +1\/1 *$/gm), table).toHaveLength(4);
-      });
-    }
-  });
-
   test("a Service answers by its name, until a NetworkPolicy forbids it", async () => {
     const client = await witnessOn(lab, lab.first("node"));
     const call = () => lab.kubectl("exec", client, "--", "wget", "-qO-", "-T3", "http://web");
@@ -83,6 +69,21 @@ describe.skipIf(!isLongLab)("a private topology, with Cilium from its chart (nee
   test("only masters reach etcd", () => onlyMastersReachEtcd(lab));
 
   test("pods cannot reach the metadata service", () => podsMissTheMetadataService(lab));
+
+  // Agents probe only every two minutes or so.
+  test("every agent's health checks reach every node and endpoint", async () => {
+    const system = (...args) => lab.kubectl("--namespace=kube-system", ...args);
+    const agents = (await system("get", "pods", "--selector=k8s-app=cilium", "-o", "name")).trim().split("\n");
+
+    expect(agents).toHaveLength(4);
+    for (const agent of agents) {
+      await eventually(async () => {
+        const table = await system("exec", agent, "-c", "cilium-agent", "--", "cilium-health", "status");
+        // Its own summary counts a node that it has not probed yet as reachable.
+        expect(table.match(/ 1\/1 +1\/1 *$/gm), table).toHaveLength(4);
+      });
+    }
+  });
 
   test("without the kubelet's rule in the output, exec on another master fails", () =>
     kubeletsNeedTheRules(lab, /^masters_from_\w+_tcp-10250_/, lab.machines("master")[1]));

@@ -9,82 +9,41 @@ import { deployWorkload, workloadSettings } from "./lab/scenarios/workload.js";
 import { story } from "./lab/story.js";
 import { isLongLab, releases } from "./lab/toolset.js";
 
-function boots(lab, step, ...flags) {
-  return async () => {
-    await lab().writeManifest("--node-count=2", `--kubernetes-version=${step.from.version}`, ...flags);
-    lab().edit(workloadSettings);
-    await lab().apply();
+// The first takes etcd from 3.5 to 3.6. In the second, kubeadm takes the API server's certificate for kubelets out of the
+// administrators' group.
+const upgrades = [
+  { cloud: "AWS", Cloud: Aws, from: releases["1.33"], to: releases["1.34"], coreDns: "1.12.1" },
+  { cloud: "Compute Engine", Cloud: Google, from: releases["1.35"], to: releases["1.36"], coreDns: "1.14.2" },
+];
 
-    await lab().boot();
-
-    await upgrade.expectRelease(lab(), step.from);
-    await deployWitnesses(lab());
-    await deployWorkload(lab());
-  };
-}
-
-function rolls(lab, records, step) {
-  test("with one master down, a rolling update refuses to start", () =>
-    upgrade.aRollIsRefusedWithAMasterDown(lab(), records()));
-
-  test(
-    "a rolling update that is killed twice finishes; meanwhile the workload, top, logs and exec answer, and no write is lost",
-    { timeout: 1_500_000 },
-    () => upgrade.aKilledRollFinishes(lab(), records(), step),
-  );
-
-  test("etcd, kubeadm's configuration, kube-proxy and CoreDNS have followed, and nothing is stale", () =>
-    upgrade.everythingFollows(lab(), step));
-}
-
-// This step takes etcd from 3.5 to 3.6.
-describe.skipIf(!isLongLab)("a cluster on AWS that grows, and goes from 1.33 to 1.34 (needs the long lab)", () => {
-  const step = { from: releases["1.33"], to: releases["1.34"], coreDns: "1.12.1" };
-  let lab: Lab<Aws>;
+describe.skipIf(!isLongLab).each(upgrades)("$cloud, from $from.version to $to.version (needs the long lab)", (step) => {
+  const grows = step.Cloud === Aws;
+  let lab: Lab;
   let records: Records;
 
   story(async () => {
-    lab = await Lab.create(Aws, { releases: [step.from, step.to] });
+    lab = await Lab.create(step.Cloud, { releases: [step.from, step.to] });
     records = new Records(lab);
     return lab;
   });
 
-  test(
-    "one master and two nodes boot",
-    boots(() => lab, step, "--master-count=1"),
-  );
+  test("the cluster boots with the older version", async () => {
+    const masters = `--master-count=${grows ? 1 : 3}`;
+    await lab.writeManifest(masters, "--node-count=2", `--kubernetes-version=${step.from.version}`);
+    lab.edit(workloadSettings);
+    await lab.apply();
 
-  test("one master grows to three through add master and an apply", () => upgrade.oneMasterGrowsToThree(lab, records));
+    await lab.boot();
 
-  test("once an upgrade is applied, a new node waits for the masters, and status says so", async () => {
-    await upgrade.applyUpgrade(lab, step);
-
-    await upgrade.anEarlyNodeWaits(lab, step);
+    await upgrade.expectRelease(lab, step.from);
+    await deployWitnesses(lab);
+    await deployWorkload(lab);
   });
 
-  rolls(
-    () => lab,
-    () => records,
-    step,
-  );
-});
-
-// In this step kubeadm takes the API server's certificate for kubelets out of the administrators' group.
-describe.skipIf(!isLongLab)("a cluster on Compute Engine that goes from 1.35 to 1.36 (needs the long lab)", () => {
-  const step = { from: releases["1.35"], to: releases["1.36"], coreDns: "1.14.2" };
-  let lab: Lab<Google>;
-  let records: Records;
-
-  story(async () => {
-    lab = await Lab.create(Google, { releases: [step.from, step.to] });
-    records = new Records(lab);
-    return lab;
-  });
-
-  test(
-    "three masters and two nodes boot",
-    boots(() => lab, step),
-  );
+  if (grows) {
+    test("one master grows to three through add master and an apply", () =>
+      upgrade.oneMasterGrowsToThree(lab, records));
+  }
 
   test("applying an upgrade replaces no instance", async () => {
     await upgrade.applyUpgrade(lab, step);
@@ -92,9 +51,19 @@ describe.skipIf(!isLongLab)("a cluster on Compute Engine that goes from 1.35 to 
     expect(lab.cloud.scaling).toMatchObject({ leaving: [], lacking: [] });
   });
 
-  rolls(
-    () => lab,
-    () => records,
-    step,
+  if (grows) {
+    test("a new node then waits for the masters, and status says so", () => upgrade.anEarlyNodeWaits(lab, step));
+  }
+
+  test("with one master down, a rolling update refuses to start", () =>
+    upgrade.aRollIsRefusedWithAMasterDown(lab, records));
+
+  test(
+    "a rolling update that is killed twice finishes; meanwhile the workload, top, logs and exec answer, and no write is lost",
+    { timeout: 1_500_000 },
+    () => upgrade.aKilledRollFinishes(lab, records, step),
   );
+
+  test("etcd, kubeadm's configuration, kube-proxy and CoreDNS have followed, and nothing is stale", () =>
+    upgrade.everythingFollows(lab, step));
 });
