@@ -55,6 +55,11 @@ supervise() {
 power_off() {
   set +e
   [[ -z ${init:-} ]] || kill -KILL "$init" 2>/dev/null
+  # runc freezes a container for a moment as it starts. Under cgroup v1, a frozen process outlives even SIGKILL.
+  while [[ -n ${init:-} && -e /proc/$init ]]; do
+    find "${cgroups[@]}" -name freezer.state -exec sh -c 'echo THAWED | tee "$@"' sh {} + &>/dev/null
+    sleep 0.1
+  done
   wait
   for _ in {1..50}; do
     find "${cgroups[@]}" -depth -type d -delete 2>/dev/null
