@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { useMachines } from "./harness/machine.js";
 import { master } from "./harness/master.js";
 
@@ -66,4 +66,29 @@ test.each([
   const { run, calls } = await master();
   expect(await run(`FAILS='${fails}' learn_deployment; refresh_old_deployment`)).toMatchObject({ status: 0 });
   expect(calls().match(/store_find/g)).toHaveLength(fetches);
+});
+
+describe("the join token", () => {
+  const STORED = "store/join/d/token.json";
+  const SECRET = "/api/v1/namespaces/kube-system/secrets/bootstrap-token-oldold";
+
+  test.each([
+    ["stays while the cluster knows it", 3000, 200, 200, [0, "oldold.1"]],
+    ["is replaced half an hour before it expires", 1700, 200, 200, [0, "newnew.2"]],
+    ["is replaced if a restored cluster does not know it", 3000, 404, 200, [0, "newnew.2"]],
+    ["stays while the API server cannot say", 3000, 503, 200, [1, "oldold.1"]],
+    ["waits for the settings that nodes need", 1700, 200, 404, [1, "oldold.1"]],
+  ])("%s", async (_, seconds, secret, binding, expected) => {
+    const { run, json } = await master({
+      files: {
+        ...files,
+        "etc/kubernetes/pki/ca.crt": "authority",
+        [STORED]: { token: "oldold.1", expires: Math.floor(Date.now() / 1000) + seconds },
+      },
+      setUp: "KUBECONFIG=admin; kubeadm() { echo newnew.2; }",
+      serve: ({ url }) => ({ status: url.pathname === SECRET ? secret : binding, body: "{}" }),
+    });
+    const { status } = await run("publish_join_token $RUN_DIR/token.json");
+    expect([status, json(STORED).token]).toEqual(expected);
+  });
 });

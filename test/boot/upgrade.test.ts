@@ -15,7 +15,7 @@ const STAND_INS = `
       */keelson) jq -Rs '{data: {settings: .}}' applied ;;
     esac
   }
-  kubectl() { :; }
+  apply_object() { jq -j .data.settings >applied; }
   settings_digest() { echo own; }
   upload_settings() { echo uploaded; }
   apply_addons_or_back_off() { echo add-ons; }
@@ -60,6 +60,11 @@ describe("the shared settings", () => {
     ["follow masters that have gone back", NEW, [OLD, OLD, OLD], APPLIES],
   ])("%s", async (_, stored, served, expected) => {
     expect(await configure(stored, served)).toMatchObject(expected);
+  });
+
+  test("are recorded once they are applied, and only then", async () => {
+    expect((await configure(OLD, [NEW, NEW, NEW])).read("applied")).toBe("own");
+    expect((await configure(OLD, [NEW, NEW, OLD])).read("applied")).toBe("earlier");
   });
 
   test("an outdated master undoes nothing, but does finish an upgrade", async () => {

@@ -20,6 +20,14 @@ call_api() {
   [[ $code == 404 ]] || echo "${reply%$'\n'*}"
 }
 
+# apply_object PATH CURL_ARGUMENTS...: like kubectl apply --server-side --force-conflicts, for standard input.
+apply_object() {
+  local answer
+  answer=$(call_api "$API_NAME" "$1?fieldManager=kubectl&force=true" "${@:2}" --request PATCH --data-binary @- \
+    --header 'Content-Type: application/apply-patch+yaml')
+  [[ -n $answer ]] || fail "the API server has no place for $1"
+}
+
 # read_config_map NAME KEY: from kube-system. It prints nothing if either is missing.
 # shellcheck disable=SC2016 # The dollar sign is jq's.
 read_config_map() {

@@ -6,7 +6,12 @@ once() {
   [[ ! -e $STATE_DIR/done/$1 ]] || return 0
   "${@:2}"
   sync --file-system /etc/kubernetes
-  write_file "$STATE_DIR/done/$1" </dev/null
+  mark_done "$1"
+}
+
+mark_done() {
+  [[ -d $STATE_DIR/done ]] || mkdir -p "$STATE_DIR/done"
+  : >"$STATE_DIR/done/$1"
 }
 
 # optional FUNCTION: runs it if this machine has it. Only groups that use a feature get its script.

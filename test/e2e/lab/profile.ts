@@ -7,6 +7,9 @@ import { scratchFolder } from "../support/workspace.js";
 
 const SAMPLES_A_SECOND = 499;
 
+/** What the boot program decides and waits with. Its other programs install and configure the machine. */
+const POLLING = ["bash", "sleep", "jq", "curl", "kubectl"];
+
 /** Seconds of processor time, by program. */
 export interface Profile {
   /** All that the boot program ran, except kubeadm, which any way of booting needs. */
@@ -46,5 +49,10 @@ export function tableOf({ own, others }: Profile): string {
     const largest = [...side].sort(([, a], [, b]) => b - a).slice(0, 14);
     return [row(title, sum(side)), ...largest.map(([name, seconds]) => row(`  ${name}`, seconds))];
   };
-  return [...section("The boot program", own), ...section("Everything else", others)].join("\n");
+  const polling = new Map([...own].filter(([name]) => POLLING.includes(name)));
+  return [
+    ...section("The boot program", own),
+    ...section("Everything else", others),
+    `${row("Polling", sum(polling))}: the boot program's ${POLLING.join(", ")}`,
+  ].join("\n");
 }

@@ -71,8 +71,8 @@ configure_cluster() {
   kubeadm_config 'document("InitConfiguration"; .bootstrapTokens //= [{ttl: "1m"}])' >"$config"
   once uploaded upload_settings "$config"
   apply_addons_or_back_off
-  kubectl -n kube-system create configmap keelson --from-literal "settings=$wanted" --dry-run=client -o json |
-    kubectl apply --server-side --force-conflicts -f - >/dev/null
+  printf '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "keelson"}, "data": {"settings": "%s"}}' "$wanted" |
+    apply_object api/v1/namespaces/kube-system/configmaps/keelson
   release_lock settings
   log "Applied the cluster's settings and add-ons."
 }
@@ -105,16 +105,16 @@ upload_settings() {
 
 # publish_join_token WORK_FILE
 publish_join_token() {
-  local key token_file=$1 token
+  local key token_file=$1 found
   key=$(store_key join token.json)
   store_find "$key" "$token_file"
   if [[ -e $token_file ]] && (($(jq .expires "$token_file") - EPOCHSECONDS > 1800)); then
     # A restored cluster does not know the tokens that were made after its backup.
-    token=$(kubectl -n kube-system get secret "bootstrap-token-$(jq -r '.token[:6]' "$token_file")" --ignore-not-found -o name)
-    [[ -z $token ]] || return 0
+    found=$(call_api "$API_NAME" "api/v1/namespaces/kube-system/secrets/bootstrap-token-$(jq -r '.token[:6]' "$token_file")")
+    [[ -z $found ]] || return 0
   fi
-  kubectl -n kube-public get rolebinding kubeadm:bootstrap-signer-clusterinfo &>/dev/null ||
-    fail "the cluster's settings are not in place yet"
+  found=$(call_api "$API_NAME" apis/rbac.authorization.k8s.io/v1/namespaces/kube-public/rolebindings/kubeadm:bootstrap-signer-clusterinfo)
+  [[ -n $found ]] || fail "the cluster's settings are not in place yet"
   kubeadm token create --kubeconfig "$KUBECONFIG" --ttl 1h --description 'Lets nodes join' |
     jq -R --rawfile ca "$PKI/ca.crt" '{format: 1, token: ., expires: (now + 3600 | floor), ca: $ca}' >"$token_file.new"
   store_put "$key" "$token_file.new"

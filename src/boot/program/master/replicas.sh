@@ -14,7 +14,7 @@ spread_replicas() {
     log "Evicting $pod, which shares its machine with all its replicas."
     call_api "$API_NAME" "api/v1/namespaces/kube-system/pods/$pod/eviction" --header 'Content-Type: application/json' \
       --data "{\"apiVersion\": \"policy/v1\", \"kind\": \"Eviction\", \"metadata\": {\"name\": \"$pod\"}}" >/dev/null
-    write_file "$STATE_DIR/done/spread-$app" </dev/null
+    mark_done "spread-$app"
   done
 }
 

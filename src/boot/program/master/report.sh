@@ -15,12 +15,9 @@ publish_report() {
 }
 
 put_report_lease() {
-  local answer path=apis/coordination.k8s.io/v1/namespaces/kube-system/leases/keelson-report-$GROUP
-  answer=$(jq '{apiVersion: "coordination.k8s.io/v1", kind: "Lease", metadata: {name: "keelson-report-\(.group)",
+  jq '{apiVersion: "coordination.k8s.io/v1", kind: "Lease", metadata: {name: "keelson-report-\(.group)",
     labels: {"keelson/report": "master"}, annotations: {"keelson/report": tojson}}}' "$1" |
-    call_api "$API_NAME" "$path?fieldManager=kubectl&force=true" --max-time 8 --request PATCH --data-binary @- \
-      --header 'Content-Type: application/apply-patch+yaml')
-  [[ -n $answer ]]
+    apply_object "apis/coordination.k8s.io/v1/namespaces/kube-system/leases/keelson-report-$GROUP" --max-time 8
 }
 
 # Its time is taken before the checks, so a report that is newer than an event reflects that event. A learner refuses
