@@ -54,12 +54,6 @@ recipe_busybox() {
   printf '%s\n' root:x:0: nobody:x:65534: >etc/group
 }
 
-recipe_bash_as_sh() {
-  borrow /usr/bin/bash
-  mkdir bin
-  ln -s /usr/bin/bash bin/sh
-}
-
 recipe_pause() { printf '#!/bin/sh\ntrap "exit 0" INT TERM\nsleep inf &\nwait\n' | install /dev/stdin pause; }
 
 recipe_iptables() {

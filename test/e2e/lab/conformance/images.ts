@@ -9,8 +9,7 @@ const agnhost: Recipe[] = [debian, coreDns, ["agnhost", built.conformance]];
 
 /** The tests' images, after their Dockerfiles, but all on Debian. pause and etcd are every lab's. */
 export const conformanceImages: readonly Image[] = [
-  // Unlike upstream's, the shell of Debian's BusyBox drops variables with names such as data-1.
-  { name: "busybox", layers: [["busybox"], ["bash_as_sh"]], command: ["sh"] },
+  { name: "busybox", layers: [["busybox"], ["program", file("busybox/busybox"), "/bin/sh"]], command: ["sh"] },
   { name: "agnhost", layers: agnhost, entrypoint: ["/agnhost"], command: ["pause"] },
   ...["nautilus", "kitten"].map((name) => ({
     name,
