@@ -15,6 +15,7 @@ import disks from "./program/master/disks.sh";
 import etcd from "./program/master/etcd.sh";
 import etcdMember from "./program/master/etcd-member.sh";
 import etcdTools from "./program/master/etcd-tools.sh";
+import etcdVoters from "./program/master/etcd-voters.sh";
 import maintenance from "./program/master/maintenance.sh";
 import master from "./program/master/master.sh";
 import nodes from "./program/master/nodes.sh";
@@ -91,6 +92,7 @@ export function programParts(adapter: Adapter): ProgramPart[] {
         "master/etcd": etcd,
         "master/etcd-member": etcdMember,
         "master/etcd-tools": etcdTools,
+        "master/etcd-voters": etcdVoters,
         "master/master": master,
         "master/replicas": replicas,
         "master/report": report,

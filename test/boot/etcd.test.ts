@@ -117,6 +117,47 @@ describe("a member that has started", () => {
   });
 });
 
+// test/e2e/etcd-voters.test.ts brings this about in real members.
+describe("a member's Raft snapshots", () => {
+  const LOGS = "var/log/pods/kube-system_etcd-machine-a_uid/etcd";
+  const MANIFEST = "etc/kubernetes/manifests/etcd.yaml";
+  const snapshots = [15, 16, 26].map(
+    (index) => `mnt/etcd-main/data/member/snap/0000000000000002-${index.toString(16).padStart(16, "0")}.snap`,
+  );
+  const log = (voters, refusal = "Validation on configuration change failed") =>
+    [
+      '{"msg":"recovered v2 store from snapshot","snapshot-index":16}',
+      '{"msg":"a switched to configuration voters=(1 2)"}',
+      `{"msg":"${refusal}"}`,
+      `{"msg":"a switched to configuration voters=(${voters}) learners=(4)"}`,
+    ].join("\n");
+  const members = [
+    { ...member("b", B), ID: "10" },
+    { ...member("a", A), ID: "1" },
+    { ...member("c", C), ID: "4", isLearner: true },
+  ];
+
+  test.each([
+    ["are set aside from the one that gave it outdated voters", log("1 2"), [true, false, false]],
+    ["stay if its voters are right, although it refused a change", log("1 10"), [true, true, true]],
+    ["stay if it refused no change, since one may be under way", log("1 2", ""), [true, true, true]],
+  ])("%s", async (_, latest, kept) => {
+    const files = {
+      ...memberData("main"),
+      ...Object.fromEntries([MANIFEST, ...snapshots].map((path) => [path, ""])),
+      [`${LOGS}/9.log`]: log("1 3"),
+      [`${LOGS}/10.log`]: latest,
+    };
+    const { run, has } = await slot({ files, members, healthy: [A, B] });
+
+    const outcome = await run(`touch -d yesterday ${LOGS}/9.log; settle_member main`);
+
+    const isSound = !kept.includes(false);
+    expect(outcome).toMatchObject(isSound ? { status: 0 } : waits("outdated voters"));
+    expect([MANIFEST, ...snapshots].map(has)).toEqual([isSound, ...kept]);
+  });
+});
+
 describe("the step before the API server starts", () => {
   test.each([
     ["ends once the store says that etcd has formed", { healthy: [A] }, true],

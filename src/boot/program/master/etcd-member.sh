@@ -38,6 +38,14 @@ write_etcd_manifest() {
   write_file "$(etcd_manifest "$1")" 600 <<<"$manifest"
 }
 
+stop_member() {
+  rm -f "$(etcd_manifest "$1")"
+  holds_member "$1" || return 0
+  # The kubelet needs a moment to notice. etcd then holds this lock until it has ended.
+  sleep 5
+  flock --wait 60 "/mnt/etcd-$1/data/member/snap/db" true || fail 'the old member has not stopped yet'
+}
+
 ETCD_CLIENT=(--noproxy '*' --connect-timeout 1 --max-time 8
   --cacert "$PKI/etcd/ca.crt" --cert "$PKI/etcd/healthcheck-client.crt" --key "$PKI/etcd/healthcheck-client.key")
 # The check reads through a quorum. A full database still serves reads.

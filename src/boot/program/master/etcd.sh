@@ -16,6 +16,7 @@ start_etcd() {
   log "etcd $1 is healthy."
   # This starts before the other loops, since a restore on other masters can keep this API server from getting ready.
   AFTER=30 keep 30 "the check for a request to restore etcd $1" watch_restore "$1"
+  AFTER=60 keep 60 "the check of etcd $1's voters" watch_voters "$1"
 }
 
 reconcile_etcd() {
@@ -90,6 +91,7 @@ settle_member() {
     change_members "$1" "$quorum" promote "$(jq -c '{ID}' <<<"$member")" >/dev/null
     log "etcd $1: promoted to a voting member."
   fi
+  require_sound_voters "$1"
   [[ $(jq -r .address <<<"$quorum") == "$ADDRESS" ]] || etcd_is_healthy "$1" "$ADDRESS" ||
     fail "the cluster has a quorum, but this slot's member does not answer yet"
 }

@@ -128,11 +128,9 @@ set_member_aside() {
     rm -f "$STATE_DIR"/done/{control-plane,reconnected,registered,uploaded}
     rm -f "$MANIFESTS"/kube-{apiserver,controller-manager,scheduler}.yaml
   fi
-  rm -f "$(etcd_manifest "$1")" "$STATE_DIR/joining-$1"
+  rm -f "$STATE_DIR/joining-$1"
+  stop_member "$1"
   if holds_member "$1"; then
-    # The kubelet needs a moment to notice. etcd then holds this lock until it has ended.
-    sleep 5
-    flock --wait 60 "$volume/data/member/snap/db" true || fail 'the old member has not stopped yet'
     mv --no-target-directory --backup=numbered "$volume/data" "$volume/before-$2"
     log "etcd $1: the old member's data is now in $volume/before-$2."
   fi
