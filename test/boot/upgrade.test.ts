@@ -93,6 +93,12 @@ test.each([
   expect([status, read("made")]).toEqual([0, binding.repeat(made)]);
 });
 
+test("a replacement master restarts its kubelet at once, and not after it has been found healthy", async () => {
+  const script = `keep() { if [[ $* == *finalize_kubelet ]]; then echo "after: $AFTER"; fi; }; optional() { :; }
+    start_maintenance`;
+  expect(await machine(script, {})).toMatchObject({ status: 0, stdout: "after: \n" });
+});
+
 test.each([
   ["waits before the masters are replaced", NEW, OLD, [OLD, OLD, OLD], waits("rolling-update")],
   ["waits for the last master", NEW, OLD, [NEW, NEW, OLD], waits(`${OLD} on c`)],

@@ -6,12 +6,13 @@ start_maintenance() {
   keep 300 "the cluster's settings and add-ons" configure_cluster
   AFTER=$(delay_if_new 20) keep 3600 "the API server's access to kubelets" grant_kubelet_access
   keep 3600 'this master to register' once registered register_master
+  # This restarts the kubelet, whose pods are then unready for a moment. Later, that could stop a rolling update.
+  AFTER=$(delay_if_new 30) keep 3600 "the kubelet's own certificate" once finalized finalize_kubelet
   optional start_enforcing_addons
   # No machine's boot waits for these. A new cluster's first token comes with its settings.
   AFTER=20 keep 10 'the nodes to be checked' reconcile_nodes
   AFTER=20 keep 60 'the join token' publish_join_token "$RUN_DIR/token.json"
   AFTER=20 keep 3600 "the CA certificate to be published" publish_ca
-  AFTER=30 keep 3600 "the kubelet's own certificate" once finalized finalize_kubelet
   AFTER=30 keep 60 'the certificates to be renewed' renew_certificates
   AFTER=30 keep 60 'the deployment' refresh_deployment
   AFTER=40 keep 60 "the add-ons' replicas to be spread" spread_replicas
