@@ -98,6 +98,9 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
     expect(await node().attempt(`${setUp}; store_put "$1" token.json`, tokenKey)).toMatchObject(denied);
   });
 
+  // Before any master is replaced, since the containers' logs are on one's disk.
+  longTest("a snapshot of etcd is stored, and the user's containers run", () => snapshotsAreTaken(lab));
+
   longTest("a master and a node reboot while the store is unreachable", () =>
     machinesReboot(lab, records, (machine) => machine.shutDown()),
   );
@@ -133,8 +136,6 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
   });
 
   longTest("data survives a master's loss with its disks", () => aMasterLosesItsVolumes(lab, records));
-
-  longTest("a snapshot of etcd is stored, and the user's containers run", () => snapshotsAreTaken(lab));
 
   longTest("with every etcd disk lost, a restore brings back what the last snapshot holds", () =>
     everyVolumeIsLost(lab),
