@@ -1,6 +1,11 @@
 import type { IPolicyRule } from "kubernetes-models/rbac.authorization.k8s.io/v1";
 import type { IContainer, IPodSpec } from "kubernetes-models/v1";
+import * as z from "zod";
 import { minorOf } from "../catalog/kubernetes.js";
+import { effectsOf, fields, opaque, ROUTINE } from "../manifest/effects.js";
+import { durationOfAtLeast, ipv4Range, matching } from "../manifest/scalars.js";
+import type { PodCredentials } from "../model/addons/credentials.js";
+import type { Field } from "../model/addons/definition.js";
 import { type AddonDefinition, type AddonInput, defaultVersion, type Releases } from "../model/addons/definition.js";
 import {
   apiServerVariables,
@@ -14,8 +19,41 @@ import {
   serviceAccount,
   UNPRIVILEGED,
 } from "../model/addons/objects.js";
+import { flag, imageOverride, resourceFields } from "./fields.js";
 
 const CONFIG = "/etc/kubernetes/cloud.conf";
+
+const DECIDED = "Must agree with what the network needs, which decides.";
+
+const schema = z.object({
+  image: imageOverride,
+  logLevel: z.int().nonnegative().optional().describe("How much it logs. Default: 2."),
+  ...resourceFields({ cpuRequest: "100m" }),
+  controllers: z
+    .array(matching(/^(\*|-?[a-z-]+)$/, "a controller", "Write *, a controller's name, or - and a name."))
+    .optional()
+    .describe("The controllers to run. * is all that are on by default, and -NAME leaves one out."),
+  nodeStatusUpdateFrequency: durationOfAtLeast("1s").optional().describe("Default: 5m."),
+  concurrentNodeSyncs: z.int().positive().optional().describe("Default: 1."),
+  allocateNodeCIDRs: flag(DECIDED),
+  configureCloudRoutes: flag(DECIDED),
+  clusterCIDR: ipv4Range.optional().describe(DECIDED),
+});
+
+type Settings = z.infer<typeof schema>;
+
+const field: Field<Settings> = {
+  parent: "spec",
+  key: "cloudControllerManager",
+  schema: schema.describe("The cloud controller."),
+  effects: effectsOf(
+    fields(opaque(), "image controllers"),
+    fields(
+      ROUTINE,
+      "logLevel cpuRequest nodeStatusUpdateFrequency concurrentNodeSyncs allocateNodeCIDRs configureCloudRoutes clusterCIDR",
+    ),
+  ),
+};
 
 /** What sets one cloud's build of Kubernetes' cloud-controller-manager apart. */
 interface CloudController<Permissions> {
@@ -32,7 +70,9 @@ interface CloudController<Permissions> {
   readonly command?: string[];
   readonly provider: string;
   clusterName(cluster: string): string;
-  readonly args?: readonly string[];
+  /** Those of its controllers that must not run. */
+  readonly leftOut?: readonly string[];
+  credentials(input: AddonInput): PodCredentials;
   /** What it does in its own namespace, beyond what every cloud controller does. */
   readonly namespacedRules?: IPolicyRule[];
   check?(input: AddonInput): void;
@@ -52,23 +92,25 @@ const RULES: IPolicyRule[] = [
 /** Plain objects, so that a cluster gets its nodes without fetching Helm or a chart. */
 export function cloudControllerFor<Permissions>(
   controller: CloudController<Permissions>,
-): AddonDefinition<Permissions> {
+): AddonDefinition<Permissions, Settings> {
   const { name, description, releases, permissions, workload, namespacedRules } = controller;
   return {
     name,
     description,
     releases,
-    field: null,
+    field,
     install: { when: "always", without: "nodes keep the taint that marks them uninitialised" },
     permissions,
     check(input) {
       checkSkew(input, controller);
+      checkRouting(input);
       controller.check?.(input);
     },
     objects: (input) =>
       objectList(
         ...serviceAccount(workload, RULES),
         roleBinding(workload, "extension-apiserver-authentication-reader"),
+        ...controller.credentials(input).objects,
         daemonSet(workload, pod(input, controller)),
         ...(namespacedRules ? namespacedRole(workload, namespacedRules) : []),
       ),
@@ -76,12 +118,25 @@ export function cloudControllerFor<Permissions>(
   };
 }
 
-function pod({ cluster, version, image }: AddonInput, controller: CloudController<unknown>): IPodSpec {
-  const { workload, command, provider, args = [] } = controller;
+function pod(input: AddonInput<Settings>, controller: CloudController<unknown>): IPodSpec {
+  const { cluster, settings, version, image } = input;
+  const { workload, command, provider, leftOut = [] } = controller;
+  const credentials = controller.credentials(input);
+  const controllers = new Set([...leftOut.map((name) => `-${name}`), ...(settings.controllers ?? ["*"])]);
+  const tuning = {
+    // For a controller that is named twice, the first mention counts.
+    controllers:
+      [...controllers]
+        .sort((a, b) => Number(b === "*") - Number(a === "*"))
+        .join(",")
+        .replace(/^\*$/, "") || undefined,
+    "node-status-update-frequency": settings.nodeStatusUpdateFrequency,
+    "concurrent-node-syncs": settings.concurrentNodeSyncs,
+  };
   const { routing, podCidr } = cluster.podNetwork;
   const container: IContainer = {
     name: workload,
-    image: image(`${controller.image}:v${version}`),
+    image: image(settings.image ?? `${controller.image}:v${version}`),
     ...(command && ({ command } satisfies Partial<IContainer>)),
     args: [
       `--cloud-provider=${provider}`,
@@ -90,24 +145,40 @@ function pod({ cluster, version, image }: AddonInput, controller: CloudControlle
       ...(routing === "cloud-routes"
         ? ["--configure-cloud-routes=true", "--allocate-node-cidrs=true", `--cluster-cidr=${podCidr}`]
         : ["--configure-cloud-routes=false"]),
-      ...args,
+      ...Object.entries(tuning).flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`)),
       "--bind-address=127.0.0.1",
-      "--v=2",
+      `--v=${settings.logLevel ?? 2}`,
     ],
-    env: [...apiServerVariables(cluster), ...proxyVariables(cluster)],
-    resources: { requests: { cpu: "100m", memory: "64Mi" } },
+    env: [...apiServerVariables(cluster), ...credentials.env, ...proxyVariables(cluster)],
+    resources: { requests: { cpu: settings.cpuRequest ?? "100m", memory: "64Mi" } },
     securityContext: UNPRIVILEGED,
-    volumeMounts: [{ name: "config", mountPath: CONFIG, readOnly: true }],
+    volumeMounts: [{ name: "config", mountPath: CONFIG, readOnly: true }, ...credentials.volumeMounts],
   };
   return {
     priorityClassName: "system-cluster-critical",
-    // It runs before the pods' network does, and takes the masters' credentials from the metadata service.
+    // It runs before the pods' network does, and asks the metadata service where it is.
     hostNetwork: true,
     nodeSelector: { [MASTER_LABEL]: "" },
     tolerations: [{ operator: "Exists" }],
     containers: [container],
-    volumes: [{ name: "config", hostPath: { path: CONFIG, type: "File" } }],
+    volumes: [{ name: "config", hostPath: { path: CONFIG, type: "File" } }, ...credentials.volumes],
   };
+}
+
+/** kube-controller-manager divides the pod range in any case, so only the routes can be at odds. */
+function checkRouting({ context: { problems }, cluster: { podNetwork }, settings, place }: AddonInput<Settings>): void {
+  const { plugin, podCidr, routing } = podNetwork;
+  const hasRoutes = routing === "cloud-routes";
+  if ((settings.configureCloudRoutes ?? hasRoutes) !== hasRoutes) {
+    const message = `with ${plugin}, the controller ${hasRoutes ? "has to make" : "makes no"} routes to pods`;
+    problems.warn(place.at("configureCloudRoutes"), message, "Remove this, or choose another plug-in.");
+  }
+  if (settings.allocateNodeCIDRs === false && hasRoutes) {
+    problems.warn(place.at("allocateNodeCIDRs"), `with ${plugin}, each node has to get a range`, "Remove this.");
+  }
+  if ((settings.clusterCIDR ?? podCidr) !== podCidr) {
+    problems.warn(place.at("clusterCIDR"), `the pods' range is ${podCidr}`, "Remove this, or set spec.podCIDR.");
+  }
 }
 
 /** Kubernetes' skew policy: no newer than the API server, and at most one minor older than it. */

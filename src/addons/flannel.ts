@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fields, risks } from "../manifest/effects.js";
 import type { PortableAddon } from "../model/addons/definition.js";
 import { objectList, privilegedNamespace } from "../model/addons/objects.js";
 import { dangerIf, POD_NETWORK, setting, turnsOff, UNENFORCED } from "../model/meanings.js";
@@ -18,8 +19,8 @@ export const flannel: PortableAddon<z.infer<typeof schema>> = {
     source: "https://github.com/flannel-io/flannel",
     versions: [{ since: 31, version: "0.28.9" }],
   },
-  field: { parent: "spec.networking", key: "flannel", schema },
-  install: { when: "networking", routing: "overlay", ports: [udp(8472)] },
+  field: { parent: "spec.networking", key: "flannel", schema, effects: fields(risks("network-replaced"), "backend") },
+  install: { when: "networking", routing: () => "overlay", ports: () => [udp(8472)] },
   permissions: null,
   check({ context, settings, place }) {
     if (settings.backend !== "udp") return;

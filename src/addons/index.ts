@@ -1,8 +1,10 @@
 import type { PortableAddon } from "../model/addons/definition.js";
-import { calico } from "./calico.js";
-import { cilium } from "./cilium.js";
+import { calico } from "./calico/addon.js";
+import { certManagerFor } from "./cert-manager.js";
+import { ciliumFor } from "./cilium/addon.js";
 import { flannel } from "./flannel.js";
 import { metricsServer } from "./metrics-server.js";
+import { nodeProblemDetector } from "./node-problem-detector.js";
 import { nodeLocalDnsCache } from "./nodelocal-dns-cache.js";
 import { nvidiaDevicePlugin } from "./nvidia-device-plugin.js";
 import { prometheus } from "./prometheus/addon.js";
@@ -12,13 +14,15 @@ export { resolveAutoscaling } from "./cluster-autoscaler/addon.js";
 export { groupAutoscaling } from "./cluster-autoscaler/fields.js";
 export { monitoring } from "./prometheus/fields.js";
 
-/** The add-ons of every cloud. They are applied in this order, after those in the cloud's own profile. */
+/** The add-ons of every cloud. A cloud's profile may list its own version of one. */
 export const portableAddons: readonly PortableAddon[] = [
   calico,
-  cilium,
+  ciliumFor<never>(null),
   flannel,
   nvidiaDevicePlugin,
   nodeLocalDnsCache,
   metricsServer,
   prometheus,
+  nodeProblemDetector,
+  certManagerFor<never>(null),
 ];

@@ -2,6 +2,7 @@ import type { IAPIService } from "kubernetes-models/apiregistration.k8s.io/v1";
 import type { IClusterRole } from "kubernetes-models/rbac.authorization.k8s.io/v1";
 import type { IContainer, IPodSpec, IProbe } from "kubernetes-models/v1";
 import * as z from "zod";
+import { effectsOf, fields, opaque, ROUTINE } from "../manifest/effects.js";
 import type { AddonInput, PortableAddon } from "../model/addons/definition.js";
 import {
   controllerReplicas,
@@ -13,6 +14,7 @@ import {
   rule,
   SYSTEM_NAMESPACE,
   serviceAccount,
+  spreadOverMachines,
   UNPRIVILEGED,
 } from "../model/addons/objects.js";
 import { imageOverride } from "./fields.js";
@@ -66,7 +68,12 @@ export const metricsServer: PortableAddon<Settings> = {
     source: "https://github.com/kubernetes-sigs/metrics-server",
     versions: [{ since: 31, version: "0.8.1" }],
   },
-  field: { parent: "spec", key: "metricsServer", schema: schema.describe("The add-on metrics-server.") },
+  field: {
+    parent: "spec",
+    key: "metricsServer",
+    schema: schema.describe("The add-on metrics-server."),
+    effects: effectsOf(fields(opaque(), "image"), fields(ROUTINE, "enabled insecure")),
+  },
   install: { when: "requested", switch: "metricsServer.enabled" },
   permissions: null,
   check({ context, settings, place }) {
@@ -122,14 +129,7 @@ function pod({ settings, version, image }: AddonInput<Settings>): IPodSpec {
     securityContext: { runAsNonRoot: true, runAsUser: 1000, seccompProfile: { type: "RuntimeDefault" } },
     // While its API is down no namespace can be deleted, so it must run even when there is no node.
     tolerations: [{ key: MASTER_LABEL, operator: "Exists", effect: "NoSchedule" }],
-    topologySpreadConstraints: [
-      {
-        maxSkew: 1,
-        topologyKey: "kubernetes.io/hostname",
-        whenUnsatisfiable: "ScheduleAnyway",
-        labelSelector: { matchLabels },
-      },
-    ],
+    topologySpreadConstraints: [spreadOverMachines(NAME)],
     containers: [container],
     volumes: [{ name: "tmp", emptyDir: {} }],
   };

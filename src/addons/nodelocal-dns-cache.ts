@@ -1,6 +1,7 @@
 import type { IContainer, IPodSpec, IProbe } from "kubernetes-models/v1";
 import * as z from "zod";
 import { contains, parseRange } from "../base/cidr.js";
+import { effectsOf, fields, opaque, ROUTINE, risks } from "../manifest/effects.js";
 import { ipv4Address, labels } from "../manifest/scalars.js";
 import type { AddonInput, PortableAddon } from "../model/addons/definition.js";
 import { configMap, daemonSet, objectList, tokenlessServiceAccount } from "../model/addons/objects.js";
@@ -36,7 +37,21 @@ export const nodeLocalDnsCache: PortableAddon<Settings> = {
     source: "https://github.com/kubernetes/dns",
     versions: [{ since: 31, version: "1.26.0" }],
   },
-  field: { parent: "spec.kubeDNS", key: "nodeLocalDNS", schema: schema.describe("The add-on nodelocal-dns-cache.") },
+  field: {
+    parent: "spec.kubeDNS",
+    key: "nodeLocalDNS",
+    schema: schema.describe("The add-on nodelocal-dns-cache."),
+    effects: effectsOf(
+      fields(opaque(), "additionalConfig externalCoreFile image"),
+      fields(risks("network-replaced"), "enabled localIP"),
+      fields(ROUTINE, "forwardToKubeDNS cpuRequest memoryRequest podAnnotations"),
+    ),
+  },
+  removal: {
+    severity: "danger",
+    rule: "network-replaced",
+    consequence: "Pods on a machine that is not yet replaced still ask the cache, and so find no names.",
+  },
   install: { when: "requested", switch: "kubeDNS.nodeLocalDNS.enabled" },
   permissions: null,
   check: checkAddress,

@@ -15,7 +15,7 @@ export function jsonFile(path: string, value: unknown): BootFile {
 }
 
 /** Terraform normalises Unicode in every string, which would change a file's bytes and so its hash. */
-function asciiJson(json: string): string {
+export function asciiJson(json: string): string {
   return json.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

@@ -14,18 +14,13 @@ export interface SharedBundle extends Bundle {
 
 /** Only those that some group boots from. */
 export function sharedBundles(topology: Topology, adapter: Adapter): SharedBundle[] {
-  const program = programParts(adapter).map(({ name: part, role, isNeeded, files }): SharedBundle => {
+  const parts = programParts(adapter).map(({ name: part, role, isNeeded, files }): SharedBundle => {
     const name = part === null ? ["program"] : ["program", part];
     const isFor = (group: Group): boolean =>
       group.role !== "bastion" && group.role === (role ?? group.role) && (isNeeded?.(topology, group) ?? true);
     return { name, isFor, ...bundle(`${folderOf(role)}${name.join("-")}.txt`, files) };
   });
-  const addons: SharedBundle = {
-    name: ["addons"],
-    isFor: ({ role }) => role === "master",
-    ...bundle(`${folderOf("master")}addons.txt`, [jsonFile("addons/addons.json", topology.addons)]),
-  };
-  return [...program, addons].filter(({ isFor }) => topology.groups.some(isFor));
+  return parts.filter(({ isFor }) => topology.groups.some(isFor));
 }
 
 /** Masters may read the nodes' folder, but nodes may not read the masters'. */
@@ -39,16 +34,25 @@ export function groupKey({ name, role }: Group): string {
 
 /** It lists the hashes of its shared bundles, so its own hash covers all that the group's machines boot from. */
 export function groupBundle(topology: Topology, group: Group, shared: readonly Bundle[]): Bundle {
+  const { workloadIdentity: identity } = topology;
   const list = shared.map(({ sha256, key }) => `${sha256} ${key}\n`);
   return bundle(groupKey(group), [
     { path: "bundles", content: list.join("") },
     machineFile(topology, group),
     ...kubeadmFiles(topology, group),
     ...hostFiles(topology, group),
+    ...(identity && group.role === "master"
+      ? [jsonFile("discovery.json", { issuer: identity.issuer, ...identity.discovery, isCreated: undefined })]
+      : []),
   ]);
 }
 
-function machineFile({ name, kubernetesVersion, api, etcd, backup }: Topology, group: Group): BootFile {
+function machineFile({ name, kubernetesVersion, api, etcd, backup, addons }: Topology, group: Group): BootFile {
+  const ofMaster = {
+    etcd: Object.fromEntries(etcd.map(({ name, ports, tuning }) => [name, { ...ports, tuning }])),
+    backup,
+    tokenWebhookPort: addons.tokenWebhookPort,
+  };
   return jsonFile("machine.json", {
     cluster: name,
     group: group.name,
@@ -56,8 +60,8 @@ function machineFile({ name, kubernetesVersion, api, etcd, backup }: Topology, g
     kubernetesVersion,
     nodeLabels: group.nodeLabels,
     api: { name: api.internalName, port: api.serverPort },
-    etcd: group.role === "master" ? Object.fromEntries(etcd.map(({ name, ports }) => [name, ports])) : undefined,
-    backup: group.role === "master" ? backup : undefined,
+    ...(group.role === "master" && ofMaster),
+    warmPool: group.warmPool && { hookSeconds: group.warmPool.hookSeconds },
   });
 }
 

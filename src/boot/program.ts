@@ -1,4 +1,5 @@
 import type { Text } from "../graph/value.js";
+import { hasOwnEncryptionKey, issuersOf } from "../model/kubeadm/credentials.js";
 import type { Group, Topology } from "../model/topology.js";
 import type { BootFile } from "./bundle.js";
 import api from "./program/api.sh";
@@ -9,8 +10,10 @@ import hostsFile from "./program/hosts-file.sh";
 import kubeadm from "./program/kubeadm.sh";
 import main from "./program/main.sh";
 import addonRecords from "./program/master/addon-records.sh";
+import addonSync from "./program/master/addon-sync.sh";
 import addons from "./program/master/addons.sh";
 import certificates from "./program/master/certificates.sh";
+import charts from "./program/master/charts.sh";
 import disks from "./program/master/disks.sh";
 import etcd from "./program/master/etcd.sh";
 import etcdMember from "./program/master/etcd-member.sh";
@@ -25,12 +28,19 @@ import restore from "./program/master/restore.sh";
 import masterStore from "./program/master/store.sh";
 import masters from "./program/node/masters.sh";
 import node from "./program/node/node.sh";
-import addonsEnforce from "./program/optional/addons-enforce.sh";
 import backup from "./program/optional/backup.sh";
 import backupJobs from "./program/optional/backup-jobs.sh";
+import discovery from "./program/optional/discovery.sh";
+import encryption from "./program/optional/encryption.sh";
 import gpu from "./program/optional/gpu.sh";
+import issuers from "./program/optional/issuers.sh";
 import podAddresses from "./program/optional/pod-addresses.sh";
 import registry from "./program/optional/registry.sh";
+import staged from "./program/optional/staged.sh";
+import tokenWebhook from "./program/optional/token-webhook.sh";
+import units from "./program/optional/units.sh";
+import volumes from "./program/optional/volumes.sh";
+import warmPool from "./program/optional/warm-pool.sh";
 import packages from "./program/packages.sh";
 import steps from "./program/steps.sh";
 import versions from "./program/versions.sh";
@@ -45,6 +55,12 @@ export interface Adapter {
   readonly master: string;
   /** `cloud_secret`, for clusters with registry credentials. */
   readonly secret: string;
+  /** `cloud_publish` and `cloud_public_url`, if the cloud can trust service accounts' tokens. */
+  readonly discovery?: string;
+  /** `cloud_volume`, if groups can mount volumes. */
+  readonly volumes?: string;
+  /** `cloud_enter_service`, if the cloud has warm pools. */
+  readonly warmPool?: string;
   /** The variables that those scripts read. Values hold no quote, backslash, dollar sign or line break. */
   environment(topology: Topology, bucket: Text): Readonly<Record<string, Text>>;
 }
@@ -86,8 +102,10 @@ export function programParts(adapter: Adapter): ProgramPart[] {
       role: "master",
       files: scripts({
         "master/addon-records": addonRecords,
+        "master/addon-sync": addonSync,
         "master/addons": addons,
         "master/certificates": certificates,
+        "master/charts": charts,
         "master/disks": disks,
         "master/etcd": etcd,
         "master/etcd-member": etcdMember,
@@ -110,12 +128,6 @@ export function programParts(adapter: Adapter): ProgramPart[] {
       isNeeded: (topology) => topology.backup !== null,
       files: scripts({ "optional/backup": backup, "optional/backup-jobs": backupJobs }),
     },
-    {
-      name: "enforce",
-      role: "master",
-      isNeeded: (topology) => topology.addons.enforceSeconds !== null,
-      files: scripts({ "optional/addons-enforce": addonsEnforce }),
-    },
     { name: "gpu", role: "node", isNeeded: (_, group) => group.gpus !== null, files: scripts({ "optional/gpu": gpu }) },
     {
       name: "addresses",
@@ -129,9 +141,59 @@ export function programParts(adapter: Adapter): ProgramPart[] {
       isNeeded: (topology) => topology.hosts.registryCredentials !== null,
       files: scripts({ "optional/registry": registry, "cloud/secret": adapter.secret }),
     },
+    ...credentialParts(adapter),
+    ...hostParts(adapter),
   ];
 }
 
-function scripts(byName: Readonly<Record<string, string>>): BootFile[] {
-  return Object.entries(byName).map(([name, content]) => ({ path: `program/${name}.sh`, content }));
+function credentialParts(adapter: Adapter): ProgramPart[] {
+  const hasIssuers = ({ kubeadm }: Topology): boolean => issuersOf(kubeadm.cluster).length > 1;
+  const isEncrypted = ({ kubeadm }: Topology): boolean => hasOwnEncryptionKey(kubeadm.cluster);
+  const part = (name: string, isNeeded: (topology: Topology) => boolean, files: Scripts): ProgramPart => ({
+    name,
+    role: "master",
+    isNeeded,
+    files: scripts(files),
+  });
+  return [
+    part("staged", (topology) => hasIssuers(topology) || isEncrypted(topology), { "optional/staged": staged }),
+    part("issuers", hasIssuers, { "optional/issuers": issuers }),
+    part("discovery", ({ workloadIdentity }) => workloadIdentity !== undefined, {
+      "optional/discovery": discovery,
+      "cloud/discovery": adapter.discovery,
+    }),
+    part("encryption", isEncrypted, { "optional/encryption": encryption }),
+    part("webhook", ({ addons }) => addons.tokenWebhookPort !== undefined, { "optional/token-webhook": tokenWebhook }),
+  ];
+}
+
+function hostParts(adapter: Adapter): ProgramPart[] {
+  return [
+    {
+      name: "volumes",
+      role: null,
+      isNeeded: ({ hosts }, { name }) => hosts.groups[name]?.mounts !== undefined,
+      files: scripts({ "optional/volumes": volumes, "cloud/volumes": adapter.volumes }),
+    },
+    {
+      name: "units",
+      role: null,
+      isNeeded: ({ hosts }, { name }) => hosts.groups[name]?.units !== undefined,
+      files: scripts({ "optional/units": units }),
+    },
+    {
+      name: "warm",
+      role: "node",
+      isNeeded: (_, group) => group.warmPool !== undefined,
+      files: scripts({ "optional/warm-pool": warmPool, "cloud/warm-pool": adapter.warmPool }),
+    },
+  ];
+}
+
+type Scripts = Readonly<Record<string, string | undefined>>;
+
+/** A part whose cloud lacks its script is empty. The model lets no group of that cloud need it. */
+function scripts(byName: Scripts): BootFile[] {
+  const files = Object.entries(byName).map(([name, content = ""]) => ({ path: `program/${name}.sh`, content }));
+  return Object.values(byName).includes(undefined) ? [] : files;
 }

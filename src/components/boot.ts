@@ -1,3 +1,4 @@
+import { ADDONS_KEY, addonsText, type DeployValues } from "../boot/addons.js";
 import { groupBundle, sharedBundles } from "../boot/bundles.js";
 import { DEPLOYMENT_KEY, type Deployment, deploymentText } from "../boot/deployment.js";
 import type { Adapter } from "../boot/program.js";
@@ -12,11 +13,15 @@ export interface GroupBoot {
   readonly objects: readonly Handle[];
 }
 
-/** Puts one group's files in the store. */
-export type Boot<Scope> = (scope: Scope, group: Group) => GroupBoot;
+export interface Boot<Scope> {
+  /** Puts one group's files in the store. */
+  ofGroup(scope: Scope, group: Group): GroupBoot;
+  /** Puts the add-ons in the store, once the resources in `after`, which they use, exist. */
+  addAddons(values: DeployValues, after: readonly Handle[]): void;
+}
 
 /** For a graph that is built `withoutBoot`. */
-export const noBoot = (): GroupBoot => ({ userData: null, objects: [] });
+export const noBoot: Boot<unknown> = { ofGroup: () => ({ userData: null, objects: [] }), addAddons: () => {} };
 
 /** A cloud's part in booting. */
 export interface BootStore<Scope> {
@@ -55,7 +60,20 @@ export function addBootObjects<Scope>(topology: Topology, store: BootStore<Scope
     content: deploymentText(described, topology),
   });
 
-  return (scope, group) => {
+  const addAddons: Boot<Scope>["addAddons"] = (values, after) => {
+    const { name, region, network } = topology;
+    const own = {
+      deployment: described.id,
+      "cluster.name": name,
+      "cluster.region": region,
+      "network.cidr": network.cidr,
+    };
+    const addresses = described.slots.map(({ name, address }) => [`address.${name}`, address] as const);
+    const content = addonsText(topology, new Map([...Object.entries(own), ...addresses, ...values]));
+    add(store.scope, ["addons"], { key: ADDONS_KEY, content }, after);
+  };
+
+  const ofGroup: Boot<Scope>["ofGroup"] = (scope, group) => {
     if (group.role === "bastion") return { userData: userData(topology, group, null), objects: [] };
     const used = shared.filter(({ isFor }) => isFor(group));
     const own = groupBundle(topology, group, used);
@@ -70,4 +88,5 @@ export function addBootObjects<Scope>(topology: Topology, store: BootStore<Scope
       objects: [add(scope, ["group", group.name], own, [deployment]), deployment, ...used.map(({ object }) => object)],
     };
   };
+  return { ofGroup, addAddons };
 }

@@ -1,7 +1,7 @@
 import { type Catalogue, Scope } from "../graph/builder.js";
 import type { ComponentKind, Graph, GraphNode, Output } from "../graph/graph.js";
 import type { Provider } from "../graph/provider.js";
-import type { Address } from "../graph/value.js";
+import type { Address, Text } from "../graph/value.js";
 import type { StateBackend } from "../model/topology.js";
 import { backendOf } from "./backend.js";
 
@@ -9,6 +9,8 @@ import { backendOf } from "./backend.js";
 export class GraphStack<Resources extends Catalogue<Resources>, Lookups extends Catalogue<Lookups>> {
   readonly nodes = new Map<Address, GraphNode>();
   readonly outputs = new Map<string, Output>();
+  /** What add-ons may name, by the names in `model/addons/deploy-values.ts`. */
+  readonly deployValues = new Map<string, Text>();
   readonly #otherProviders = new Map<string, Provider>();
 
   constructor(private readonly cluster: string) {}

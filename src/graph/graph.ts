@@ -26,6 +26,7 @@ export type ComponentKind =
   | "Network"
   | "Security"
   | "Identity"
+  | "Addons"
   | "Store"
   | "Etcd"
   | "ControlPlane"

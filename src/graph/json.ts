@@ -23,7 +23,8 @@ export function jsonText(value: JsonWithExpressions): Text {
   return concat("{", commaSeparated(members), "}");
 }
 
-function insideString(text: Text): Text[] {
+/** The text as it stands between a JSON string's quotes. */
+export function insideString(text: Text): Text[] {
   if (typeof text === "string") return [JSON.stringify(text).slice(1, -1)];
   return text.kind === "concat" ? text.parts.flatMap(insideString) : [text];
 }

@@ -24,6 +24,12 @@ export const dnsName = matching(
   "Use lower-case letters, digits and hyphens, with dots between labels of at most 63 characters.",
 );
 
+export const namespaceName = matching(
+  new RegExp(`^${dnsLabel}$`),
+  "a namespace's name",
+  "Use at most 63 lower-case letters, digits and hyphens.",
+);
+
 /** A DNS name in any letter case. A cluster's name is a plain `dnsName`, since it also names files and resources. */
 export const hostName = inLowerCase(dnsName);
 
@@ -62,6 +68,12 @@ export const ipv4Address = validated((value) =>
 
 export const port = z.int().min(1).max(65535);
 export const labels = z.record(z.string(), z.string());
+
+export const quantity = validated((value) =>
+  (parseQuantity(value) ?? -1) >= 0
+    ? undefined
+    : [`${JSON.stringify(value)} is not a quantity`, "Write it like 25m for processors, or 64Mi for memory."],
+);
 
 /** A Kubernetes quantity of bytes, above zero. */
 export const size = validated((value) => {

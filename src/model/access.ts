@@ -1,9 +1,10 @@
 import ipaddr from "ipaddr.js";
 import { sortedSet } from "../base/order.js";
 import type { ClusterSpec } from "../manifest/kops/cluster.js";
+import type { MasterPort } from "./addons/definition.js";
 import { SSH_PORT } from "./bastion.js";
 import type { AccessRule, Party, Topology, Traffic } from "./topology.js";
-import { icmp, tcp, udp } from "./traffic.js";
+import { icmp, ipip, tcp, udp } from "./traffic.js";
 
 type Source = AccessRule["from"];
 type Facts = Pick<Topology, "api" | "bastion" | "etcd" | "podNetwork">;
@@ -55,6 +56,7 @@ function clusterAccess({ api, etcd, podNetwork }: Facts): AccessRule[] {
           ...allow("Kubernetes API", inside, ["master"], [tcp(api.serverPort)]),
           ...allow("kubelet", inside, ["master"], [tcp(KUBELET_PORT)]),
           ...allow("pod network", inside, ["master"], podNetwork.traffic),
+          ...allow("etcd metrics", inside, ["master"], etcdMetricsPorts(etcd)),
         ]
       : allow("pods and control plane, without etcd", inside, ["master"], allButEtcd({ etcd, podNetwork }));
   return [
@@ -65,10 +67,24 @@ function clusterAccess({ api, etcd, podNetwork }: Facts): AccessRule[] {
   ];
 }
 
+function etcdMetricsPorts(etcd: Facts["etcd"]): Traffic[] {
+  const urls = etcd.flatMap(({ tuning }) => tuning?.metricsUrls ?? []);
+  return urls.filter((url) => url.includes("//0.0.0.0:")).map((url) => tcp(Number(url.split(":").at(-1))));
+}
+
+/** Only an overlay closes a master's other ports. */
+export function addonAccess(addon: string, ports: readonly MasterPort[], { podNetwork }: Facts): AccessRule[] {
+  if (podNetwork.routing !== "overlay") return [];
+  return ports.flatMap(({ from, ...traffic }) =>
+    allow(addon, from === "masters" ? [master] : [master, node], ["master"], [traffic]),
+  );
+}
+
 /** Without a known overlay, the firewall sees pod traffic unencapsulated, and a pod on a master may use any port. */
 function allButEtcd({ etcd, podNetwork }: Pick<Facts, "etcd" | "podNetwork">): Traffic[] {
   const ports = etcd.flatMap(({ ports }) => Object.values(ports));
-  const tunnels: Traffic[] = podNetwork.routing === "unknown" ? [{ protocol: "ipip", ports: null }] : [];
+  const tunnels: Traffic[] =
+    podNetwork.routing === "unknown" ? [ipip] : podNetwork.traffic.filter(({ protocol }) => protocol === "esp");
   return [tcp(1, Math.min(...ports) - 1), tcp(Math.max(...ports) + 1, 65535), udp(1, 65535), icmp, ...tunnels];
 }
 

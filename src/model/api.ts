@@ -17,9 +17,17 @@ export function resolveApi(context: Context, network: Network, groups: readonly 
   const balancer = needsLoadBalancer(context, network, masters, dns)
     ? resolveLoadBalancer(context, network, masters)
     : null;
+  const publicName = servedName(context, dns, spec.masterPublicName ?? `api.${name}`, place.at("masterPublicName"));
+  const internalName = spec.masterInternalName ?? `api.internal.${name}`;
+  // Machines need neither DNS nor the load balancer, so without a zone there is nothing more to do.
+  const isPublished =
+    spec.api?.loadBalancer?.useForInternalApi &&
+    internalName !== publicName &&
+    servedName(context, dns, internalName, place.at("masterInternalName")) !== null;
   return {
-    publicName: servedName(context, dns, spec.masterPublicName ?? `api.${name}`, place.at("masterPublicName")),
-    internalName: spec.masterInternalName ?? `api.internal.${name}`,
+    publicName,
+    internalName,
+    ...(isPublished && { publishesInternalName: true }),
     serverPort: SERVER_PORT,
     clientPort: balancer?.listeners.find(({ tls }) => tls === null)?.port ?? SERVER_PORT,
     balancer,

@@ -18,9 +18,19 @@ export function resolveBackup(context: Context, cluster: Infrastructure, hosts: 
     if (unused) context.problems.warn(place, `backups are off, so these have no effect: ${unused}`, "Turn them on.");
     return null;
   }
+  const { backupInterval, backupRetentionDays } =
+    context.spec.etcdClusters.find(({ name }) => name === "main")?.manager ?? {};
+  const either = (field: "interval" | "retention", ofManager: string | undefined, usual: string): number => {
+    const own = settings[field];
+    if (own && ofManager && wholeSeconds(own) !== wholeSeconds(ofManager)) {
+      const message = `this overrides the ${ofManager} under the manager of etcd main`;
+      context.problems.warn(context.place.at("keelson", "etcd", "backup", field), message, "Keep one of the two.");
+    }
+    return wholeSeconds(own ?? ofManager ?? usual);
+  };
   return {
-    intervalSeconds: wholeSeconds(settings.interval ?? "20m"),
-    retentionSeconds: wholeSeconds(settings.retention ?? "168h"),
+    intervalSeconds: either("interval", backupInterval, "20m"),
+    retentionSeconds: either("retention", backupRetentionDays ? `${24 * backupRetentionDays}h` : undefined, "168h"),
     jobs: backupJobs(context, cluster, hosts),
   };
 }

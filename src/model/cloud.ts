@@ -7,7 +7,7 @@ import type { ClusterManifest, Placed } from "../manifest/cluster-manifest.js";
 import type { ClusterSpec } from "../manifest/kops/cluster.js";
 import type { InstanceGroupSpec } from "../manifest/kops/instance-group.js";
 import type { AddonDefinition } from "./addons/definition.js";
-import type { Architecture, Group, Role, Topology, Volume } from "./topology.js";
+import type { Architecture, Group, Role, ServiceAccount, Topology, Volume } from "./topology.js";
 
 /** What the model must know of a cloud. It never asks which cloud it is. */
 export interface CloudProfile {
@@ -86,6 +86,17 @@ export interface CloudProfile {
   } | null;
   /** Null unless machines can read a secret from it. */
   readonly secrets: SecretStore | null;
+  /** Its own NTP server, if it has one. */
+  readonly timeServer?: string;
+  /** Left out unless it can trust service accounts' tokens. */
+  readonly workloadIdentity?: {
+    /** Where anyone can read a public bucket, without a last slash. */
+    bucketUrl(bucket: string, region: string): string;
+    /** Those that the manifest gives permissions. */
+    accounts(context: Context): Placed<ServiceAccount>[];
+    /** The names of the deploy values that it adds. */
+    readonly values: readonly string[];
+  };
   /** Its controllers, its disk driver and any network plug-in of its own. */
   readonly addons: readonly AddonDefinition[];
 }

@@ -4,6 +4,7 @@ import type { Place } from "../base/problems.js";
 import { chooseFrom } from "../base/suggest.js";
 import type { ClusterSpec } from "../manifest/kops/cluster.js";
 import type { Context } from "./cloud.js";
+import { resolveEtcdTuning } from "./etcd-tuning.js";
 import type { EtcdCluster, EtcdMember, Group } from "./topology.js";
 import { resolveVolume, type VolumeFields } from "./volumes.js";
 
@@ -27,7 +28,11 @@ const VOLUME_FIELDS: VolumeFields = {
 export function resolveEtcd(context: Context, groups: readonly Group[]): EtcdCluster[] {
   const { spec, place, problems } = context;
   const masters = groups.filter(({ role }) => role === "master");
-  const written = spec.etcdClusters.map((value, index) => ({ ...value, place: place.at("etcdClusters", index) }));
+  const written = spec.etcdClusters.map((value, index) => ({
+    ...value,
+    value,
+    place: place.at("etcdClusters", index),
+  }));
 
   for (const { name, place } of repeats(written, ({ name }) => name)) {
     problems.error(place.at("name"), `two etcd clusters are named ${name}`, "Keep one.");
@@ -47,7 +52,8 @@ export function resolveEtcd(context: Context, groups: readonly Group[]): EtcdClu
     const members = cluster.etcdMembers.flatMap((member, index) =>
       resolveMember(context, member, at.at(index), masters),
     );
-    return [{ ...known, members: sortedBy(members, ({ name }) => name) }];
+    const tuning = resolveEtcdTuning(context, cluster);
+    return [{ ...known, members: sortedBy(members, ({ name }) => name), ...(tuning && { tuning }) }];
   });
 }
 

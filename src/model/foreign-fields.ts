@@ -3,6 +3,10 @@ import type { Place, Problems } from "../base/problems.js";
 import type { ClusterManifest, Placed } from "../manifest/cluster-manifest.js";
 import type { CloudProfile } from "./cloud.js";
 
+/** The fields of every cloud that has a cloud controller, DNS, a disk driver and workload identity. */
+export const CLOUD_SERVICE_FIELDS = `cloudConfig.manageStorageClasses cloudControllerManager externalDns keelson.discoveryBucket
+  keelson.externalDnsZones serviceAccountIssuerDiscovery snapshotController`;
+
 /** The manifest without the fields that only other clouds act on. Each gets a warning. */
 export function withoutForeignFields(
   manifest: ClusterManifest,

@@ -3,6 +3,7 @@ import { sortedBy, sortedRecord } from "../base/order.js";
 import { channelImage } from "../catalog/channel.js";
 import type { Placed } from "../manifest/cluster-manifest.js";
 import type { InstanceGroupSpec } from "../manifest/kops/instance-group.js";
+import { resolveCapacity } from "./capacity.js";
 import type { Context } from "./cloud.js";
 import { gpuLabels, gpuTaints, resolveGpus } from "./host/gpu.js";
 import { resolveNodeLabels, resolveTaints } from "./labels-and-taints.js";
@@ -53,7 +54,7 @@ function resolveGroup(
     machineType,
     architecture,
     image: spec.image ?? defaultImage(context, written, architecture, kubernetesVersion),
-    ...resolveSize(context, role, written),
+    ...resolveCapacity(context, name, role, written),
     autoscaling: resolveAutoscaling(context, role, spec),
     rollingUpdate: resolveRollingUpdate(context, role, written),
     ...resolvePlacement(context, network, role, written),
@@ -89,26 +90,6 @@ function defaultImage(
     problems.error(place.at("image"), `no ${architecture} image is known for ${cloud.profile.name}`, "Name one.");
   }
   return image ?? "";
-}
-
-function resolveSize(
-  { problems }: Context,
-  role: Role,
-  { value: spec, place }: Placed<InstanceGroupSpec>,
-): Pick<Group, "minSize" | "maxSize"> {
-  const minSize = spec.minSize ?? Math.min(role === "node" ? 2 : 1, spec.maxSize ?? Infinity);
-  const maxSize = spec.maxSize ?? minSize;
-  if (minSize > maxSize) {
-    problems.error(
-      place.at("minSize"),
-      `${minSize} exceeds maxSize, ${maxSize}`,
-      `Raise maxSize to ${minSize} or more.`,
-    );
-  } else if (role === "master" && (minSize !== 1 || maxSize !== 1)) {
-    const message = `a master group has one instance, not ${minSize} to ${maxSize}`;
-    problems.error(place.at(minSize === 1 ? "maxSize" : "minSize"), message, "For more masters, add a group for each.");
-  }
-  return { minSize, maxSize };
 }
 
 function checkRoles({ name, manifest, problems }: Context, groups: readonly Group[]): void {

@@ -2,7 +2,7 @@ import { portableAddons } from "../addons/index.js";
 import { contains, formatAddress, formatRange, overlaps, parseRange, part, type Range } from "../base/cidr.js";
 import { parsePortRange } from "../base/go-values.js";
 import { knownAddons } from "../manifest/kops/addons.js";
-import type { AddonDefinition } from "./addons/definition.js";
+import { type AddonDefinition, writtenField } from "./addons/definition.js";
 import type { Context } from "./cloud.js";
 import { exposureOf } from "./groups.js";
 import type { Group, Network, PodNetwork, PortRange } from "./topology.js";
@@ -20,7 +20,7 @@ const PUBLIC_ONLY = ["kubenet", "classic", "external"];
 export function resolvePodNetwork(context: Context, network: Network, groups: readonly Group[]): PodNetwork {
   const { spec } = context;
   const plugin = choosePlugin(context, network, groups);
-  const { routing, traffic } = routingOf(plugin);
+  const { routing, traffic, assignsPrefixes } = routingOf(plugin, context);
   const inNetwork = routing === "cloud-addresses";
   const nonMasqueradeCidr = spec.nonMasqueradeCIDR ?? (inNetwork ? network.cidr : DEFAULT_NON_MASQUERADE);
 
@@ -48,6 +48,7 @@ export function resolvePodNetwork(context: Context, network: Network, groups: re
     plugin,
     traffic,
     routing,
+    ...(assignsPrefixes && { assignsPrefixes }),
     nonMasqueradeCidr,
     podCidr: formatRange(pods),
     serviceCidr: formatRange(services),
@@ -57,10 +58,14 @@ export function resolvePodNetwork(context: Context, network: Network, groups: re
   };
 }
 
-function routingOf(plugin: string): Pick<PodNetwork, "routing" | "traffic"> {
-  for (const { install, field } of knownAddons.values()) {
-    if (install.when === "networking" && field?.key === plugin)
-      return { routing: install.routing, traffic: install.ports };
+function routingOf(plugin: string, context: Context): Pick<PodNetwork, "routing" | "traffic" | "assignsPrefixes"> {
+  // A plug-in of another cloud counts too, so that it is refused as that.
+  for (const addon of [...context.cloud.profile.addons, ...portableAddons, ...knownAddons.values()]) {
+    const { install, field } = addon;
+    if (install.when !== "networking" || field?.key !== plugin) continue;
+    const { settings } = writtenField(addon, context);
+    const prefixes = install.assignsPrefixes?.(settings) && ({ assignsPrefixes: true } as const);
+    return { routing: install.routing(settings), traffic: install.ports(settings), ...prefixes };
   }
   return { routing: plugin === "kubenet" ? "cloud-routes" : "unknown", traffic: [] };
 }
@@ -70,7 +75,8 @@ function pluginsAmong(addons: Iterable<AddonDefinition>): string[] {
   return [...addons].flatMap(({ install, field }) => (install.when === "networking" && field ? field.key : []));
 }
 
-function choosePlugin({ spec, place, cloud, problems }: Context, network: Network, groups: readonly Group[]): string {
+function choosePlugin(context: Context, network: Network, groups: readonly Group[]): string {
+  const { spec, place, cloud, problems } = context;
   const isPrivate = groups.some((group) => exposureOf(group, network) === "private");
   const written = Object.keys(spec.networking ?? {});
   const [plugin = isPrivate ? DEFAULT_OVERLAY : "kubenet"] = written;
@@ -86,7 +92,7 @@ function choosePlugin({ spec, place, cloud, problems }: Context, network: Networ
     problems.error(at, `${plugin} does not run on ${cloud.profile.title}`, remedy);
   } else if (isPrivate && PUBLIC_ONLY.includes(plugin) && cloud.profile.subnetSpan === "zone") {
     problems.error(at, `${plugin} needs a single route table, and private subnets have one each`, remedy);
-  } else if (routingOf(plugin).routing === "unknown") {
+  } else if (routingOf(plugin, context).routing === "unknown") {
     const message = `Keelson installs no network plug-in for ${plugin}`;
     problems.warn(at, message, "Install it yourself once the API answers. Nodes are not Ready until then.");
   }

@@ -26,6 +26,7 @@ import { resolveStore } from "./store.js";
 import type { Infrastructure, Topology } from "./topology.js";
 import { resolveVersionPolicy } from "./upgrades/policy.js";
 import { resolveKubernetesVersion } from "./version.js";
+import { resolveWorkloadIdentity } from "./workload-identity.js";
 
 /** What is known only while a cluster is being created. */
 export interface NetworkFacts {
@@ -56,6 +57,8 @@ export function resolveTopology(
   const dns = resolveDns(context);
   const api = resolveApi(context, network, groups, dns);
   const bastion = resolveBastion(context, network, groups, dns);
+  const store = resolveStore(context, region);
+  const workloadIdentity = resolveWorkloadIdentity(context, region, store);
 
   const infrastructure: Infrastructure = {
     name,
@@ -74,20 +77,22 @@ export function resolveTopology(
     access: resolveAccess(spec, { api, bastion, etcd, podNetwork }),
     sshKey: resolveSshKey(context, bastion !== null),
     proxy: resolveProxy(context, { network, podNetwork, api }),
-    store: resolveStore(context, region),
+    store,
     labels: sortedRecord(spec.cloudLabels ?? {}),
     deletionProtection: spec.keelson?.deletionProtection ?? true,
     acknowledgements: resolveAcknowledgements(spec.keelson?.acknowledge),
     stateBackend: resolveStateBackend(context, cloud.profile.hasS3Regions ? region : null),
     terraformModule: resolveTerraformModule(context),
+    ...(workloadIdentity && { workloadIdentity }),
   };
   const hosts = resolveHosts(context, infrastructure);
-  const addons = resolveAddons(context, infrastructure, hosts);
+  const { addons, access } = resolveAddons(context, infrastructure, hosts);
   const kubeadm = resolveKubeadm(context, infrastructure, hosts, addons);
   const backup = resolveBackup(context, infrastructure, hosts);
   const topology: Topology = {
     kind: "self-managed",
     ...infrastructure,
+    access: [...infrastructure.access, ...access],
     backup,
     hosts,
     addons,

@@ -1,4 +1,5 @@
 import { sortedSet } from "../base/order.js";
+import type { Place } from "../base/problems.js";
 import type { Context } from "./cloud.js";
 import type { Role, Store } from "./topology.js";
 
@@ -26,7 +27,8 @@ export const OLD_VERSION_DAYS = 30;
 /** A deleted snapshot costs money until its version expires, and one is deleted for each that is taken. */
 export const DELETED_SNAPSHOT_DAYS = 1;
 
-export function resolveStore({ spec, place, cloud, problems }: Context, clusterRegion: string): Store {
+export function resolveStore(context: Context, clusterRegion: string): Store {
+  const { spec, place, cloud, problems } = context;
   const administrators = sortedSet(spec.keelson?.administrators ?? []);
   const { storeRegion: region = clusterRegion } = spec.keelson ?? {};
   const regionAt = place.at("keelson", "storeRegion");
@@ -38,20 +40,31 @@ export function resolveStore({ spec, place, cloud, problems }: Context, clusterR
     problems.error(regionAt, `${JSON.stringify(region)} is not a region`, `Write it like ${clusterRegion}.`);
   }
 
-  const { storeScheme } = cloud.profile;
-  const [, scheme, bucket = "", path = ""] = /^(\w+):\/\/([^/]*)(.*)$/.exec(spec.configBase) ?? [];
-  const folders = path.split("/").filter(Boolean);
-  const at = place.at("configBase");
-  if (scheme !== storeScheme || !/^[a-z0-9][a-z0-9._-]{1,61}[a-z0-9]$/.test(bucket)) {
-    const remedy = `Write ${storeScheme}://BUCKET/FOLDER, or leave it out to get a bucket for this cluster.`;
-    problems.error(at, `machines on ${cloud.profile.name} cannot use ${JSON.stringify(spec.configBase)}`, remedy);
-  } else if (folders.some((folder) => !/^[\w.-]+$/.test(folder) || /^\.+$/.test(folder))) {
-    const remedy = "Name folders with letters, digits, dots, hyphens and underscores only.";
-    problems.error(at, `the path of ${JSON.stringify(spec.configBase)} is not usable`, remedy);
-  }
+  const alternative = ", or leave it out to get a bucket for this cluster";
+  const { bucket, prefix } = parseBucketUrl(context, spec.configBase, place.at("configBase"), alternative);
   if (administrators.length > 0) {
     const message = `the policy of ${bucket} is yours, so this list has no effect`;
     problems.warn(place.at("keelson", "administrators"), message, "Limit who may read secrets/ in that policy.");
   }
-  return { bucket, prefix: folders.map((folder) => `${folder}/`).join(""), region, administrators };
+  return { bucket, prefix, region, administrators };
+}
+
+/** `prefix` is empty, or ends in a slash. */
+export function parseBucketUrl(
+  { cloud, problems }: Context,
+  url: string,
+  at: Place,
+  alternative = "",
+): { bucket: string; prefix: string } {
+  const { storeScheme } = cloud.profile;
+  const [, scheme, bucket = "", path = ""] = /^(\w+):\/\/([^/]*)(.*)$/.exec(url) ?? [];
+  const folders = path.split("/").filter(Boolean);
+  if (scheme !== storeScheme || !/^[a-z0-9][a-z0-9._-]{1,61}[a-z0-9]$/.test(bucket)) {
+    const remedy = `Write ${storeScheme}://BUCKET/FOLDER${alternative}.`;
+    problems.error(at, `machines on ${cloud.profile.name} cannot use ${JSON.stringify(url)}`, remedy);
+  } else if (folders.some((folder) => !/^[\w.-]+$/.test(folder) || /^\.+$/.test(folder))) {
+    const remedy = "Name folders with letters, digits, dots, hyphens and underscores only.";
+    problems.error(at, `the path of ${JSON.stringify(url)} is not usable`, remedy);
+  }
+  return { bucket, prefix: folders.map((folder) => `${folder}/`).join("") };
 }

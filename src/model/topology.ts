@@ -48,6 +48,30 @@ export interface Infrastructure<GroupFacts = unknown> {
   readonly stateBackend: StateBackend | null;
   /** Terraform's output is a module for the user's own root to call. */
   readonly terraformModule: boolean;
+  /** Left out unless the cloud can verify service accounts' tokens. */
+  readonly workloadIdentity?: WorkloadIdentity;
+}
+
+export interface WorkloadIdentity {
+  /** The URL that signs new tokens, and under which the cloud finds their keys. */
+  readonly issuer: string;
+  /** Where masters publish those. `prefix` is empty, or ends in a slash. */
+  readonly discovery: {
+    readonly bucket: string;
+    readonly prefix: string;
+    readonly region: string;
+    readonly isCreated: boolean;
+  };
+  /** Add-ons sign in as their service accounts, and not as their machines. */
+  readonly forAddons: boolean;
+  /** The user's own that get cloud permissions. */
+  readonly accounts: readonly ServiceAccount[];
+}
+
+export interface ServiceAccount {
+  /** `*` matches any text. */
+  readonly namespace: string;
+  readonly name: string;
 }
 
 export type Labels = Readonly<Record<string, string>>;
@@ -104,6 +128,8 @@ export interface PodNetwork {
   readonly traffic: readonly Traffic[];
   /** How a packet reaches a pod on another machine. `unknown` is a plug-in that the user installs. */
   readonly routing: "overlay" | "cloud-routes" | "cloud-addresses" | "unknown";
+  /** A machine takes whole prefixes of the network, so its interfaces do not limit its pods. */
+  readonly assignsPrefixes?: true;
   readonly nonMasqueradeCidr: string;
   readonly podCidr: string;
   readonly serviceCidr: string;
@@ -122,6 +148,10 @@ export interface Group<GroupFacts = unknown> {
   readonly maxSize: number;
   /** Null unless the cluster autoscaler manages it. */
   readonly autoscaling: { readonly priority: number } | null;
+  /** Left out unless Karpenter launches its machines, and no group of the cloud's. */
+  readonly karpenter?: KarpenterPool;
+  /** Left out unless it keeps prepared, stopped machines. */
+  readonly warmPool?: WarmPool;
   readonly rollingUpdate: RollingUpdate;
   /** Subnet names. A master has exactly one. */
   readonly subnets: readonly string[];
@@ -136,6 +166,23 @@ export interface Group<GroupFacts = unknown> {
   /** The user's tags: the cluster's, overridden by the group's. */
   readonly labels: Labels;
   readonly cloudFacts: GroupFacts;
+}
+
+export interface KarpenterPool {
+  /** It keeps `minSize` machines. Otherwise pending pods decide. */
+  readonly isStatic: boolean;
+  /** Otherwise `maxSize` only repeats `minSize`. */
+  readonly isLimited: boolean;
+  /** Any type of the architecture will do, and `machineType` is only an example. */
+  readonly isAnyType: boolean;
+}
+
+export interface WarmPool {
+  readonly minSize: number;
+  /** Running and stopped together. Null for the group's own. */
+  readonly maxSize: number | null;
+  /** How long the group waits for a new machine to be prepared. Null if it does not wait. */
+  readonly hookSeconds: number | null;
 }
 
 /** A percentage is of the group's size at the time. */
@@ -172,6 +219,15 @@ export interface EtcdCluster {
   readonly name: "main" | "events";
   readonly ports: { readonly client: number; readonly peer: number; readonly metrics: number };
   readonly members: readonly EtcdMember[];
+  /** Left out if the manifest has none. */
+  readonly tuning?: EtcdTuning;
+}
+
+/** What one cluster's members run with, beyond what kubeadm's configuration gives them all. */
+export interface EtcdTuning {
+  readonly flags: Labels;
+  readonly requests: Labels;
+  readonly metricsUrls: readonly string[];
 }
 
 export interface EtcdMember {
@@ -191,6 +247,8 @@ export interface Api {
   readonly publicName: string | null;
   /** The name that machines use. It lives in their hosts files, not in DNS. */
   readonly internalName: string;
+  /** DNS has `internalName` too, at the load balancer, for clients that are not the cluster's machines. */
+  readonly publishesInternalName?: true;
   /** Where the API server listens on each master. */
   readonly serverPort: number;
   /** Where a client that holds a client certificate connects. */
@@ -232,7 +290,7 @@ export type Party = Role | "api-balancer" | "bastion-balancer";
 export type PortRange = readonly [from: number, to: number];
 
 export interface Traffic {
-  readonly protocol: "tcp" | "udp" | "icmp" | "ipip" | "all";
+  readonly protocol: "tcp" | "udp" | "icmp" | "ipip" | "esp" | "all";
   /** Null for a protocol without ports. */
   readonly ports: PortRange | null;
 }

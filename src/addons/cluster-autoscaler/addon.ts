@@ -1,7 +1,8 @@
 import type { IPolicyRule } from "kubernetes-models/rbac.authorization.k8s.io/v1";
-import type { IContainer, IEnvVar, IPodSpec } from "kubernetes-models/v1";
+import type { IContainer, IPodSpec } from "kubernetes-models/v1";
 import { minorOf } from "../../catalog/kubernetes.js";
 import type { InstanceGroupSpec } from "../../manifest/kops/instance-group.js";
+import type { PodCredentials } from "../../model/addons/credentials.js";
 import {
   type AddonDefinition,
   type AddonInput,
@@ -23,7 +24,7 @@ import {
 } from "../../model/addons/objects.js";
 import type { Context } from "../../model/cloud.js";
 import type { Group, Role } from "../../model/topology.js";
-import { type AutoscalerSettings, autoscalerSchema } from "./fields.js";
+import { type AutoscalerSettings, autoscalerEffects, autoscalerSchema } from "./fields.js";
 import { priorityObjects } from "./priorities.js";
 
 const NAME = "cluster-autoscaler";
@@ -51,7 +52,7 @@ interface AutoscalerCloud<Permissions> {
   readonly hasPricing: boolean;
   /** They tell it which groups to scale. */
   args(input: Input): string[];
-  env?(input: Input): IEnvVar[];
+  credentials(input: Input): PodCredentials;
   /** What the autoscaler calls the parts of a group. */
   nodeGroupIds(group: Group, input: Input): string[];
   check?(input: Input): void;
@@ -109,6 +110,7 @@ export function clusterAutoscalerFor<Permissions>(
       parent: "spec",
       key: "clusterAutoscaler",
       schema: autoscalerSchema.describe("The add-on cluster-autoscaler."),
+      effects: autoscalerEffects,
     },
     install: { when: "requested", switch: SWITCH },
     permissions: cloud.permissions,
@@ -117,6 +119,7 @@ export function clusterAutoscalerFor<Permissions>(
       objectList(
         ...serviceAccount(NAME, RULES),
         ...namespacedRole(NAME, LOCAL_RULES),
+        ...cloud.credentials(input).objects,
         ...priorityObjects(input, (group) => cloud.nodeGroupIds(group, input)),
         deployment(
           NAME,
@@ -134,12 +137,14 @@ export function clusterAutoscalerFor<Permissions>(
 }
 
 export function resolveAutoscaling(context: Context, role: Role, group: InstanceGroupSpec): Group["autoscaling"] {
-  const isScaled = role === "node" && group.autoscale !== false && isRequested(NAME, SWITCH, context);
+  const isScaled =
+    role === "node" && group.autoscale !== false && group.manager !== "Karpenter" && isRequested(NAME, SWITCH, context);
   return isScaled ? { priority: group.autoscalePriority ?? 0 } : null;
 }
 
 function pod(input: Input, cloud: AutoscalerCloud<unknown>): IPodSpec {
   const { cluster, settings, version, image } = input;
+  const { env, volumes, volumeMounts } = cloud.credentials(input);
   const given: Readonly<Record<string, unknown>> = settings;
   const container: IContainer = {
     name: NAME,
@@ -156,20 +161,22 @@ function pod(input: Input, cloud: AutoscalerCloud<unknown>): IPodSpec {
       ),
       "--v=2",
     ],
-    env: [...apiServerVariables(cluster), ...(cloud.env?.(input) ?? []), ...proxyVariables(cluster)],
+    env: [...apiServerVariables(cluster), ...env, ...proxyVariables(cluster)],
     // Declaring the port keeps two replicas off one master.
     ports: [{ name: "http", containerPort: PORT }],
     livenessProbe: { httpGet: { path: "/health-check", port: PORT }, timeoutSeconds: 5 },
     resources: { requests: { cpu: settings.cpuRequest ?? "100m", memory: settings.memoryRequest ?? "300Mi" } },
     securityContext: { ...UNPRIVILEGED, readOnlyRootFilesystem: true, runAsNonRoot: true, runAsUser: 65534 },
+    ...(volumeMounts.length > 0 && { volumeMounts }),
   };
   return {
     priorityClassName: "system-cluster-critical",
-    // It takes the masters' credentials from the metadata service, which pods cannot reach.
+    // It needs the metadata service, which pods cannot reach.
     hostNetwork: true,
     nodeSelector: { [MASTER_LABEL]: "" },
     tolerations: [{ key: MASTER_LABEL, operator: "Exists" }],
     containers: [container],
+    ...(volumes.length > 0 && { volumes }),
   };
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { type Effects, effectsOf, fields, opaque, ROUTINE, risks } from "../../manifest/effects.js";
 import { durationOfAtLeast, labels, matching, size } from "../../manifest/scalars.js";
 
 const flag = z.boolean().optional();
@@ -47,3 +48,16 @@ export const groupAutoscaling = {
 };
 
 export type AutoscalerSettings = z.infer<typeof autoscalerSchema>;
+
+export const autoscalerEffects: Effects = effectsOf(
+  fields(risks("capacity-removed"), "enabled"),
+  fields(opaque(), "image"),
+  fields(
+    ROUTINE,
+    `expander balanceSimilarNodeGroups emitPerNodegroupMetrics awsUseStaticInstanceList ignoreDaemonSetsUtilization
+    scaleDownUtilizationThreshold skipNodesWithCustomControllerPods skipNodesWithSystemPods skipNodesWithLocalStorage
+    newPodScaleUpDelay scaleDownDelayAfterAdd scaleDownUnneededTime scaleDownUnreadyTime maxNodeProvisionTime
+    cordonNodeBeforeTerminating memoryRequest cpuRequest podAnnotations createPriorityExpanderConfig
+    customPriorityExpanderConfig`,
+  ),
+);

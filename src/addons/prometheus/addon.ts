@@ -1,5 +1,6 @@
 import type { IContainer, IPodSpec, IService, IVolume, IVolumeMount } from "kubernetes-models/v1";
 import { shortHash } from "../../base/hash.js";
+import { monitoringEffects } from "../../manifest/common-effects.js";
 import type { PortableAddon } from "../../model/addons/definition.js";
 import {
   configMap,
@@ -30,7 +31,7 @@ export const prometheus: PortableAddon<Monitoring> = {
     source: "https://github.com/prometheus/prometheus",
     versions: [{ since: 31, version: "3.13.7" }],
   },
-  field: { parent: "spec.keelson", key: "monitoring", schema: monitoring },
+  field: { parent: "spec.keelson", key: "monitoring", schema: monitoring, effects: monitoringEffects },
   install: { when: "requested", switch: null },
   permissions: null,
   objects(input) {

@@ -4,7 +4,14 @@ import { CONTAINERD_CONFIG, CREDENTIAL_CONFIG, REGISTRY_HOSTS, SYSCTLS } from ".
 import type { Containerd, FileAsset, Hosts, UserDataPart } from "../../model/host/types.js";
 import type { EgressProxy, Group, Topology } from "../../model/topology.js";
 import { type BootFile, jsonFile } from "../bundle.js";
-import { containerdUnit, kubeletUnit, networkFiles, PROXY_ENVIRONMENT, proxyVariables } from "./system-files.js";
+import {
+  containerdUnit,
+  kubeletUnit,
+  networkFiles,
+  PROXY_ENVIRONMENT,
+  proxyVariables,
+  upkeepFiles,
+} from "./system-files.js";
 
 /** What `prepare_host` works from. */
 export function hostFiles({ hosts, proxy }: Topology, group: Group): BootFile[] {
@@ -18,6 +25,7 @@ export function hostFiles({ hosts, proxy }: Topology, group: Group): BootFile[] 
     ...registryLoginFiles(hosts.registryLogin, proxy),
     ...(containerd && containerdFiles(containerd, proxy)),
     ...networkFiles(host),
+    ...upkeepFiles(host),
   };
   const files = [
     ...Object.entries(generated).map(([path, content]) => ({ path, content, mode: "0644", isBase64: false })),
@@ -32,8 +40,14 @@ export function hostFiles({ hosts, proxy }: Topology, group: Group): BootFile[] 
       modules,
       masquerade,
       gpus: host.gpus ?? undefined,
+      mounts: host.mounts,
+      units: host.units && { start: host.units.hooks.map(({ name }) => name), disable: host.units.disabled },
       updateTrust: host.files.some(({ path }) => path.startsWith("/usr/local/share/ca-certificates/")),
-      restart: [...(host.pluginManages.routes ? ["systemd-networkd.service"] : []), "containerd.service"],
+      restart: [
+        ...(host.pluginManages.routes ? ["systemd-networkd.service"] : []),
+        ...(host.timeServer ? ["chrony.service"] : []),
+        "containerd.service",
+      ],
       files: files.map(fileEntry),
     }),
     ...credentialFiles(hosts.registryCredentials, containerd),

@@ -93,3 +93,17 @@ export function networkFiles({ plainPodNetwork, pluginManages }: Host): Record<s
     }),
   };
 }
+
+/** The manifest's hooks, and its choices of updates and clock, by path. */
+export function upkeepFiles({ units, installsUpdates, timeServer }: Host): Record<string, string> {
+  const periodic = installsUpdates
+    ? ['Enable "1"', 'Update-Package-Lists "1"', 'Unattended-Upgrade "1"']
+    : ['Enable "0"'];
+  return {
+    ...Object.fromEntries((units?.hooks ?? []).map(({ name, content }) => [`${UNITS}/${name}`, content])),
+    ...(installsUpdates !== undefined && {
+      "/etc/apt/apt.conf.d/99keelson-updates": periodic.map((setting) => `APT::Periodic::${setting};\n`).join(""),
+    }),
+    ...(timeServer && { "/etc/chrony/sources.d/keelson.sources": `server ${timeServer} prefer iburst\n` }),
+  };
+}

@@ -34,6 +34,7 @@ masquerade_pods() {
 # Leaves containerd running and the kubelet installed, but not started. It must run at every boot.
 prepare_host() {
   local applied=/var/lib/keelson/host-applied.json unit
+  optional mount_volumes
   if ! cmp --silent "$BOOT_DIR/host.json" "$applied"; then
     # The files come first, since they may hold a mirror's CA certificate or apt's sources.
     write_host_files
@@ -48,6 +49,7 @@ prepare_host() {
     write_file "$applied" 600 <"$BOOT_DIR/host.json"
   fi
   optional prepare_gpus
+  optional apply_units
   masquerade_pods
   systemctl start containerd.service
 }

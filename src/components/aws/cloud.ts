@@ -2,6 +2,7 @@ import type { Graph } from "../../graph/graph.js";
 import { aws as provider } from "../../providers/aws/provider.js";
 import { noBoot } from "../boot.js";
 import type { CiSignIn, Cloud, GraphOptions } from "../cloud.js";
+import { addAddonResources } from "./addons/index.js";
 import { adapter } from "./boot/adapter.js";
 import { addBoot } from "./boot/objects.js";
 import type { AwsFacts, AwsGroupFacts, AwsTopology } from "./facts.js";
@@ -17,8 +18,9 @@ import { addNetwork } from "./resources/network.js";
 import { permissionsOf } from "./resources/permissions.js";
 import { providerOf } from "./resources/provider.js";
 import { addSecurity } from "./resources/security.js";
+import { addServiceAccounts } from "./resources/service-accounts.js";
 import { addSlots } from "./resources/slots.js";
-import { Stack } from "./resources/stack.js";
+import { found, Stack } from "./resources/stack.js";
 import { addBucketPolicy, addStore } from "./resources/store.js";
 import { clusterFacts } from "./rules/cluster.js";
 import { groupFacts } from "./rules/group.js";
@@ -62,7 +64,9 @@ function buildGraph(topology: AwsTopology, { withoutBoot }: GraphOptions = {}): 
   const addRecord = addDns(stack, network.vpcId);
   const security = addSecurity(stack, network.vpcId);
   const bucket = addStore(stack);
-  const identity = addIdentity(stack, (role) => permissionsOf(role, topology, bucket));
+  const identity = addIdentity(stack, (role) =>
+    permissionsOf(role, topology, bucket, (name) => found(stack.deployValues, name)),
+  );
   const store = addBucketPolicy(stack, bucket, identity.masterRoleArns);
 
   const volumes = addEtcd(stack);
@@ -72,8 +76,10 @@ function buildGraph(topology: AwsTopology, { withoutBoot }: GraphOptions = {}): 
 
   const foundation = { network, security, identity, boot };
   addControlPlane(stack, foundation, slots, volumes);
-  addNodeGroups(stack, foundation);
+  const { scalingGroups, forKarpenter } = addNodeGroups(stack, foundation);
   if (topology.bastion) addBastion(stack, foundation, topology.bastion, addRecord);
+  const forAddons = [...forKarpenter, ...addAddonResources(stack, scalingGroups), ...addServiceAccounts(stack)];
+  boot.addAddons(stack.deployValues, forAddons);
 
   return stack.graph(providerOf(topology), topology.stateBackend);
 }

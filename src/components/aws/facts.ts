@@ -1,5 +1,5 @@
 import type { JsonWithExpressions } from "../../graph/json.js";
-import type { Group, Labels, Role, Topology } from "../../model/topology.js";
+import type { Group, Labels, Role, ServiceAccount, Topology } from "../../model/topology.js";
 
 export type AwsTopology = Topology<AwsFacts, AwsGroupFacts>;
 export type AwsGroup = Group<AwsGroupFacts>;
@@ -13,6 +13,15 @@ export interface AwsFacts {
   /** Never for a VPC that already exists, whose default group others may use. */
   readonly emptyDefaultSecurityGroup: boolean;
   readonly policies: Readonly<Record<Role, ExtraPolicies>>;
+  /** Left out unless the cluster has workload identity. */
+  readonly serviceAccounts?: ServiceAccountRoles;
+  readonly sessionManager?: true;
+}
+
+export interface ServiceAccountRoles {
+  /** Those of the OIDC provider. Null if that is the user's own. */
+  readonly audiences: readonly string[] | null;
+  readonly policies: readonly (ServiceAccount & ExtraPolicies)[];
 }
 
 export interface Partition {
@@ -52,6 +61,7 @@ export interface AwsGroupFacts {
   readonly ebsOptimized: boolean | null;
   readonly suspendedProcesses: readonly string[];
   readonly scaleInProtection: boolean;
+  readonly maxLifetimeSeconds?: number;
   /** Tags from which the cluster autoscaler learns a group's labels and taints when it scales from zero. */
   readonly autoscalerHints: Labels;
 }
@@ -67,10 +77,19 @@ export interface MixedPurchase {
   readonly kind: "mixed";
   /** In order of preference. */
   readonly machineTypes: readonly string[];
+  /** It takes the place of `machineTypes`, which is then only an example. */
+  readonly requirements?: InstanceRequirements;
   readonly onDemandStrategy: string;
   readonly onDemandBase: number;
   readonly onDemandPercent: number;
   readonly spotStrategy: string;
   readonly spotPools: number | null;
   readonly maxPrice: string | null;
+}
+
+export interface InstanceRequirements {
+  readonly vcpu: { readonly min: number; readonly max: number | null };
+  readonly memoryMiB: { readonly min: number; readonly max: number | null };
+  /** Patterns with `*`. */
+  readonly excluded: readonly string[];
 }

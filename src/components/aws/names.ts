@@ -1,12 +1,20 @@
 import { hashed, shortened, shortHash } from "../../base/hash.js";
 import { concat, type Text } from "../../graph/value.js";
-import type { Group, Party, Role } from "../../model/topology.js";
+import type { Group, Party, Role, ServiceAccount } from "../../model/topology.js";
 
 /**
  * Every AWS resource name is built here, within its length limit. They follow kOps. Changing one replaces the resource.
  */
 
-const LIMITS = { loadBalancer: 32, role: 64, launchTemplate: 128, bucket: 63 } as const;
+const LIMITS = {
+  loadBalancer: 32,
+  role: 64,
+  launchTemplate: 128,
+  bucket: 63,
+  policy: 128,
+  queue: 80,
+  eventRule: 64,
+} as const;
 const ACCOUNT_DIGITS = 12;
 
 export const plural: Readonly<Record<Role, string>> = { master: "masters", node: "nodes", bastion: "bastions" };
@@ -29,6 +37,27 @@ export function launchTemplateName(cluster: string, group: Pick<Group, "name" | 
 
 export function roleName(cluster: string, role: Role): string {
   return shortened(`${plural[role]}.${cluster}`, LIMITS.role);
+}
+
+/** `*` is spelt out, since a name cannot have it. */
+export function namespaceLabel({ namespace }: ServiceAccount): string {
+  return namespace.replaceAll("*", "wildcard");
+}
+
+export function serviceAccountRoleName(cluster: string, account: ServiceAccount): string {
+  return shortened(`${account.name}.${namespaceLabel(account)}.sa.${cluster}`, LIMITS.role);
+}
+
+export function addonPolicyName(cluster: string, addon: string): string {
+  return shortened(`${addon}.${cluster}`, LIMITS.policy);
+}
+
+export function queueName(cluster: string, reader: string): string {
+  return `${shortened(cluster.replaceAll(".", "-"), LIMITS.queue - reader.length - 1)}-${reader}`;
+}
+
+export function eventRuleName(cluster: string, event: string): string {
+  return `${shortened(cluster, Math.min(40, LIMITS.eventRule - event.length - 1))}-${event}`;
 }
 
 /** Also names target groups, which have the same limits. */

@@ -4,7 +4,7 @@ import type { Text } from "../../graph/value.js";
 export type Statement = {
   readonly Sid: string;
   readonly Effect: "Allow" | "Deny";
-  readonly Principal?: "*" | { readonly Service: string };
+  readonly Principal?: "*" | { readonly Service: string } | { readonly Federated: Text };
   readonly Action: readonly string[];
   readonly Resource?: readonly Text[];
   readonly Condition?: Readonly<Record<string, Readonly<Record<string, Text | readonly Text[]>>>>;

@@ -9,6 +9,11 @@ export const MAX_VALUE_LENGTH = 256;
 export const MAX_OWN_TAGS = 6;
 
 export const AUTOSCALED_TAG = "k8s.io/cluster-autoscaler/enabled";
+/** The AWS Load Balancer Controller's tag, whose value is the cluster's name. */
+export const CONTROLLER_TAG = "elbv2.k8s.aws/cluster";
+export const GROUP_TAG = "kops.k8s.io/instancegroup";
+/** Karpenter's tag, whose value is the group's name. */
+export const NODE_POOL_TAG = "karpenter.sh/nodepool";
 export const NODE_TAG = "k8s.io/role/node";
 
 export function ownershipKey(cluster: string): string {
@@ -33,13 +38,13 @@ export class Tags {
   }
 
   /** For the services that restrict the characters in a tag. */
-  portable(name: string): Dictionary {
+  portable(name: string, extra: Labels = {}): Dictionary {
     const labels = Object.entries(this.topology.labels).filter(([key, value]) => isPortableTag(key, value));
-    return new Dictionary({ ...Object.fromEntries(labels), ...this.#own(name) });
+    return new Dictionary({ ...Object.fromEntries(labels), ...extra, ...this.#own(name) });
   }
 
   ofGroup(group: Group): Dictionary {
-    const extraTags = { ...group.labels, ...roleTags(group.role), "kops.k8s.io/instancegroup": group.name };
+    const extraTags = { ...group.labels, ...roleTags(group.role), [GROUP_TAG]: group.name };
     return this.named(groupName(this.topology.name, group), extraTags);
   }
 

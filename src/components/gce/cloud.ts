@@ -1,3 +1,4 @@
+import { CLUSTER_ZONE } from "../../addons/external-dns.js";
 import type { Graph } from "../../graph/graph.js";
 import { SSH_PORT } from "../../model/bastion.js";
 import type { Party, Role } from "../../model/topology.js";
@@ -16,6 +17,7 @@ import { operator } from "./operate/index.js";
 import { operatorPermissions } from "./operate/permissions.js";
 import { pricing } from "./pricing.js";
 import { addApiEndpoint, addRecord } from "./resources/dns.js";
+import { addFederation } from "./resources/federation.js";
 import { addFirewall } from "./resources/firewall.js";
 import { addIdentity } from "./resources/identity.js";
 import { addInstanceGroups, type Foundation } from "./resources/instance-groups.js";
@@ -94,6 +96,9 @@ function buildGraph(topology: GceTopology, { withoutBoot }: GraphOptions = {}): 
     addInstanceGroups(stack, stack.component("NodeGroup", group.name), foundation, group);
   if (topology.bastion)
     addBastion(stack, foundation, found(loadBalancers, "bastion-balancer"), topology.bastion.publicName);
+  stack.deployValues.set("network.id", network.name);
+  if (cloudFacts.managedZone !== null) stack.deployValues.set(CLUSTER_ZONE, cloudFacts.managedZone);
+  boot.addAddons(stack.deployValues, addFederation(stack, identity));
 
   return stack.graph(providerOf({ ...cloudFacts, region }), topology.stateBackend);
 }

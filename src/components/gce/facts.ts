@@ -1,4 +1,4 @@
-import type { Group, Topology } from "../../model/topology.js";
+import type { Group, ServiceAccount, Topology } from "../../model/topology.js";
 import type { GoogleStack } from "../google/stack.js";
 
 export interface GceFacts {
@@ -8,6 +8,13 @@ export interface GceFacts {
   readonly managedZone: string | null;
   /** Machines may read the project's Artifact Registry. */
   readonly containerRegistry: boolean;
+  /** An existing account's address, or `default`. */
+  readonly nodeServiceAccount?: string;
+  /** What Kubernetes service accounts are granted. A null bucket means the project. */
+  readonly serviceAccountRoles?: readonly (ServiceAccount & {
+    readonly role: string;
+    readonly bucket: string | null;
+  })[];
 }
 
 export interface GceGroupFacts {

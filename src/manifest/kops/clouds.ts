@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { matching } from "../scalars.js";
 import { inLowerCase } from "../spelling.js";
+import { addonFields } from "./addons.js";
 
 const name = z.string().min(1);
 
@@ -10,6 +11,20 @@ export const clusterClouds = {
   networkID: name.optional().describe("An existing network, such as a VPC ID, to use instead of creating one."),
   cloudConfig: z
     .object({
+      ...addonFields("spec.cloudConfig"),
+      manageStorageClasses: z
+        .boolean()
+        .optional()
+        .describe("False leaves out the default StorageClass. Default: true."),
+      gceServiceAccount: matching(
+        /^(default|[a-z0-9][a-z0-9-]*@[a-z0-9.-]+\.gserviceaccount\.com)$/,
+        "a service account's address",
+        "Write it like nodes@my-project.iam.gserviceaccount.com, or default.",
+      )
+        .optional()
+        .describe(
+          "Compute Engine: the service account that nodes run as. Masters keep their own, which alone reads the keys.",
+        ),
       vSphereServer: inLowerCase(name).optional().describe("vSphere: the vCenter server."),
       vSphereDatacenter: name.optional().describe("vSphere: the datacenter."),
       vSphereResourcePool: name.optional().describe("vSphere: the resource pool."),

@@ -5,11 +5,14 @@ import { clusterAddons } from "./addons.js";
 import { accessSource, arn } from "./aws-ids.js";
 import { clusterClouds } from "./clouds.js";
 import { clusterComponents } from "./components.js";
+import { etcdTuning } from "./etcd-tuning.js";
 import { clusterHost } from "./host.js";
+import { serviceAccountIam, serviceAccountIssuerDiscovery } from "./identity.js";
 import { apiVersion, objectMeta } from "./metadata.js";
 import { api, egressProxy, networking, subnet, topology } from "./network.js";
 import { rollingUpdate } from "./rolling-update.js";
 import { settings } from "./settings.js";
+import { warmPool } from "./warm-pool.js";
 
 const etcdMember = z.object({
   name: memberName.describe("The member's name. Its volume is named after it, so changing it deletes the data."),
@@ -29,6 +32,7 @@ const etcdMember = z.object({
 const etcdCluster = z.object({
   name: z.string().describe("events holds Kubernetes events, and main everything else. Others are not built."),
   etcdMembers: z.array(etcdMember).describe("The members, one for each master."),
+  ...etcdTuning,
 });
 
 function perRole<T extends z.ZodType>(
@@ -105,8 +109,15 @@ const spec = z.object({
         .optional()
         .describe("Lets masters and nodes pull from ECR, or from the project's Artifact Registry."),
       permissionsBoundary: policyArn.optional().describe("The ARN of a permissions boundary for every IAM role."),
+      ...serviceAccountIam,
     })
     .optional(),
+  serviceAccountIssuerDiscovery: serviceAccountIssuerDiscovery.optional(),
+  encryptionConfig: z
+    .boolean()
+    .optional()
+    .describe("Encrypts Secrets in etcd, with a key that the masters make and keep in the store. Default: false."),
+  warmPool,
   additionalPolicies: perRole(z.string().describe("A JSON list of IAM statements for the role.")).optional(),
   externalPolicies: perRole(
     z.array(policyArn).describe("The ARNs of managed IAM policies to attach to the role."),

@@ -66,6 +66,10 @@ export const clusterComponents = {
         .optional()
         .describe("Admission plug-ins to enable besides the default ones."),
       appendAdmissionPlugins: z.array(admissionPlugin).optional().describe("Added to enableAdmissionPlugins."),
+      additionalServiceAccountIssuers: z
+        .array(z.string().min(1))
+        .optional()
+        .describe("Earlier issuers whose service account tokens are still accepted."),
       env: z.array(variable).optional().describe("Environment variables."),
     })
     .optional()

@@ -16,4 +16,6 @@ export const hostEffects: Effects = effectsOf(
   fields(freeForm("access-widened", "protection-removed", "data-loss", "locked-out", "not-judged"), "fileAssets"),
   fields(freeForm("protection-removed"), "sysctlParameters"),
   fields(opaque(), "packages"),
+  fields(freeForm("access-widened", "protection-removed", "data-loss", "locked-out", "not-judged"), "hooks"),
+  fields(ROUTINE, "updatePolicy"),
 );

@@ -1,14 +1,9 @@
-import {
-  acknowledgeEffects,
-  envelopeEffects,
-  etcdEffects,
-  monitoringEffects,
-  versionPolicyEffects,
-} from "../common-effects.js";
+import { acknowledgeEffects, envelopeEffects, etcdEffects, versionPolicyEffects } from "../common-effects.js";
 import { type Effects, effectsOf, fields, freeForm, opaque, ROUTINE, risks, within } from "../effects.js";
-import { knownAddons } from "./addons.js";
+import { addonFieldEffects, knownAddons } from "./addons.js";
 import { deploymentEffects } from "./effects-deployment.js";
 import { hostEffects } from "./effects-host.js";
+import { coreDnsEffects } from "./kube-dns.js";
 
 // What changing each field of kOps' documents can do. The settings of Kubernetes' own programs are declared by the
 // tables that judge them.
@@ -29,6 +24,8 @@ const metadata = effectsOf(
 
 const rollingUpdate = within("rollingUpdate", fields(ROUTINE, "maxSurge maxUnavailable drainAndTerminate"));
 
+const warmPool = within("warmPool", fields(ROUTINE, "minSize maxSize enableLifecycleHook lifecycleHookTimeout"));
+
 const network = effectsOf(
   fields(NEW_NETWORK, "networkID networkCIDR"),
   fields(risks("network-replaced"), "nonMasqueradeCIDR podCIDR serviceClusterIPRange clusterDNSDomain"),
@@ -41,11 +38,7 @@ const network = effectsOf(
   ),
   within(
     "networking",
-    fields(
-      risks("network-replaced"),
-      `kubenet calico cilium flannel.backend amazonvpc cni external canal kindnet kopeio kuberouter romana weave.mtu
-      classic`,
-    ),
+    fields(risks("network-replaced"), `kubenet cni external canal kindnet kopeio kuberouter romana weave.mtu classic`),
   ),
   within("egressProxy", fields(opaque(...NO_LAUNCH.dangers), "httpProxy excludes")),
 );
@@ -65,12 +58,17 @@ const access = effectsOf(
     fields(
       ROUTINE,
       `class subnets[].name subnets[].allocationId subnets[].privateIPv4Address sslCertificate sslPolicy
-      crossZoneLoadBalancing securityGroupOverride additionalSecurityGroups accessLog.bucket accessLog.bucketPrefix`,
+      useForInternalApi crossZoneLoadBalancing securityGroupOverride additionalSecurityGroups accessLog.bucket accessLog.bucketPrefix`,
     ),
   ),
   within(
     "iam",
     fields(ROUTINE, "legacy"),
+    fields(risks("access-widened", "capacity-removed"), "useServiceAccountExternalPermissions"),
+    within(
+      "serviceAccountExternalPermissions[]",
+      fields(risks("access-widened"), "name namespace aws.policyARNs aws.inlinePolicy"),
+    ),
     fields(NO_LAUNCH, "allowContainerRegistry"),
     fields(risks("access-widened"), "permissionsBoundary"),
   ),
@@ -80,39 +78,27 @@ const access = effectsOf(
     fields(risks("access-widened", "capacity-removed"), "node"),
     fields(risks("access-widened"), "bastion"),
   ),
+  within(
+    "serviceAccountIssuerDiscovery",
+    fields(risks("locked-out", "access-widened", "capacity-removed"), "discoveryStore"),
+    fields(risks("capacity-removed"), "enableAWSOIDCProvider"),
+    fields(ROUTINE, "additionalAudiences"),
+  ),
   within("externalPolicies", fields(risks("access-widened"), "master control-plane node bastion")),
 );
 
 const etcd = within(
   "etcdClusters[]",
   fields(NEW_VOLUME, "name"),
+  fields(ROUTINE, "cpuRequest memoryRequest manager.listenMetricsURLs"),
+  fields(risks("quorum-at-risk"), "heartbeatInterval leaderElectionTimeout"),
+  fields(risks("protection-removed"), "manager.backupInterval manager.backupRetentionDays"),
+  fields(freeForm("quorum-at-risk", "data-loss", "access-widened", "not-judged"), "manager.env"),
   within(
     "etcdMembers[]",
     fields(NEW_VOLUME, "name instanceGroup volumeSize volumeType encryptedVolume kmsKeyId"),
     fields(ROUTINE, "volumeIops volumeThroughput"),
   ),
-);
-
-const addonFields = effectsOf(
-  within(
-    "clusterAutoscaler",
-    fields(risks("capacity-removed"), "enabled"),
-    fields(opaque(), "image"),
-    fields(
-      ROUTINE,
-      `expander balanceSimilarNodeGroups emitPerNodegroupMetrics awsUseStaticInstanceList ignoreDaemonSetsUtilization
-      scaleDownUtilizationThreshold skipNodesWithCustomControllerPods skipNodesWithSystemPods skipNodesWithLocalStorage
-      newPodScaleUpDelay scaleDownDelayAfterAdd scaleDownUnneededTime scaleDownUnreadyTime maxNodeProvisionTime
-      cordonNodeBeforeTerminating memoryRequest cpuRequest podAnnotations createPriorityExpanderConfig
-      customPriorityExpanderConfig`,
-    ),
-  ),
-  within(
-    "kubeDNS.nodeLocalDNS",
-    fields(opaque(), "additionalConfig externalCoreFile image"),
-    fields(ROUTINE, "enabled localIP forwardToKubeDNS cpuRequest memoryRequest podAnnotations"),
-  ),
-  within("metricsServer", fields(opaque(), "image"), fields(ROUTINE, "enabled insecure")),
 );
 
 const builtInAddon = effectsOf(
@@ -133,14 +119,18 @@ const settings = effectsOf(
     fields(ELSEWHERE, "accountId"),
     fields(risks("target-changed"), "assumeRole.roleArn"),
     fields(ROUTINE, "assumeRole.externalId assumeRole.sessionName"),
+    fields(risks("locked-out"), "sessionManager"),
   ),
+  within("google.serviceAccountPermissions[]", fields(risks("access-widened"), "name namespace roles bucket")),
+  fields(risks("capacity-removed"), "discoveryBucket.create"),
+  fields(risks("locked-out"), "discoveryBucket.region"),
+  fields(ROUTINE, "externalDnsZones"),
   within("etcd", etcdEffects),
   fields(ROUTINE, "oidc.caBundle oidc.extraScopes endpointReconciling addonEnforceInterval"),
   fields(opaque(), "checksums chartMirror emptyDefaultSecurityGroup"),
   fields(opaque(...NO_LAUNCH.dangers), "registryCredentials"),
   ...[...knownAddons.keys()].map((name) => within(`addons.${name}`, builtInAddon)),
   fields(freeForm("access-widened", "protection-removed", "locked-out", "data-loss"), "customAddons"),
-  within("monitoring", monitoringEffects),
 );
 
 export const clusterEffects: Effects = effectsOf(
@@ -152,15 +142,25 @@ export const clusterEffects: Effects = effectsOf(
     fields(ROUTINE, "channel cloudLabels"),
     fields(risks("version-skew", "version-not-allowed"), "kubernetesVersion"),
     fields(risks("data-loss"), "configBase"),
-    fields(opaque(), "cloudConfig assets"),
+    fields(opaque(), "assets"),
+    within(
+      "cloudConfig",
+      fields(opaque(), "vSphereServer vSphereDatacenter vSphereResourcePool vSphereDatastore vSphereCoreDNSServer"),
+      fields(opaque("access-widened"), "gceServiceAccount"),
+      fields(ROUTINE, "manageStorageClasses"),
+    ),
+    fields(risks("data-loss"), "encryptionConfig"),
+    fields(ROUTINE, "ntp.managed"),
+    within("kubeDNS", coreDnsEffects),
+    warmPool,
     network,
     access,
     etcd,
     rollingUpdate,
     hostEffects,
-    addonFields,
     within("keelson", settings),
   ),
+  addonFieldEffects,
 );
 
 export const groupEffects: Effects = effectsOf(
@@ -177,12 +177,15 @@ export const groupEffects: Effects = effectsOf(
     fields(risks("protection-removed"), "rootVolumeEncryption volumes[].encrypted"),
     fields(risks("data-loss"), "volumes[].deleteOnTermination"),
     fields(NO_LAUNCH, "suspendProcesses tenancy"),
-    fields(risks("quorum-at-risk"), "maxPrice"),
+    fields(risks("quorum-at-risk"), "maxPrice maxInstanceLifetime"),
+    fields(risks("capacity-removed"), "manager"),
+    fields(opaque(), "volumeMounts"),
+    warmPool,
     fields(opaque("quorum-at-risk"), "iam.profile rootVolumeEncryptionKey volumes[].key"),
     within("instanceMetadata", fields(risks("access-widened"), "httpTokens httpPutResponseHopLimit")),
     fields(
       ROUTINE,
-      `manager image machineType nodeLabels cloudLabels rootVolumeType rootVolumeIops rootVolumeThroughput
+      `image machineType nodeLabels cloudLabels rootVolumeType rootVolumeIops rootVolumeThroughput
       rootVolumeOptimization volumes[].type volumes[].iops volumes[].throughput additionalSecurityGroups
       securityGroupOverride externalLoadBalancers[].loadBalancerName externalLoadBalancers[].targetGroupArn
       capacityRebalance detailedInstanceMonitoring cpuCredits instanceProtection autoscalePriority
@@ -194,6 +197,7 @@ export const groupEffects: Effects = effectsOf(
         ROUTINE,
         "instances onDemandAllocationStrategy onDemandBase onDemandAboveBase spotAllocationStrategy spotInstancePools",
       ),
+      within("instanceRequirements", fields(ROUTINE, "cpu.min cpu.max memory.min memory.max excludedInstanceTypes")),
     ),
     rollingUpdate,
     hostEffects,

@@ -1,7 +1,7 @@
 import type { Format } from "../conform.js";
-import { type Diagnostic, show } from "../issues.js";
-import { intended, sameWord } from "../shape.js";
-import { childOf, type Tree, textAt } from "../tree.js";
+import { show } from "../issues.js";
+import { sameWord } from "../shape.js";
+import { type Tree, textAt } from "../tree.js";
 import { type Cluster, clusterSchema } from "./cluster.js";
 import { type InstanceGroup, instanceGroupSchema } from "./instance-group.js";
 import { type SshCredential, sshCredentialSchema } from "./ssh-credential.js";
@@ -16,21 +16,8 @@ const lookalikes = `
   .trim()
   .split(/\s+/);
 
-const NO_KARPENTER: Diagnostic = [
-  "Karpenter is not supported",
-  "Remove this, and size each group with minSize and maxSize.",
-];
-
 function isOneOf(tree: Tree, ...words: string[]): boolean {
   return sameWord(textAt(tree) ?? "", words) !== undefined;
-}
-
-function checkKarpenter(tree: Tree): Diagnostic | "no effect" | undefined {
-  if (tree.kind !== "mapping") return undefined;
-  const enabled = childOf(tree, "enabled");
-  const isOn = enabled?.kind === "scalar" && intended(enabled, { type: "boolean" });
-  if (isOn) return NO_KARPENTER;
-  return tree.fields.size === (enabled ? 1 : 0) ? "no effect" : undefined;
 }
 
 function inSpec(fields: string): string[] {
@@ -43,9 +30,8 @@ function inSpec(fields: string): string[] {
 export const clusterFormat: Format<Cluster> = {
   schema: clusterSchema,
   lookalikes,
-  selectors: inSpec("networking authorization api"),
+  selectors: inSpec("networking authorization api authentication"),
   prechecks: {
-    "spec.karpenter": checkKarpenter,
     "spec.subnets[].ipv6CIDR": (tree) =>
       textAt(tree) === ""
         ? "no effect"
@@ -66,7 +52,6 @@ export const instanceGroupFormat: Format<InstanceGroup> = {
   schema: instanceGroupSchema,
   lookalikes,
   prechecks: {
-    "spec.manager": (tree) => (isOneOf(tree, "Karpenter") ? NO_KARPENTER : undefined),
     "spec.role": (tree) =>
       isOneOf(tree, "APIServer", "Etcd", "Scheduler", "KubeControllerManager")
         ? [`the role ${textAt(tree)} is not supported`, "Remove this group: masters run the whole control plane."]

@@ -3,13 +3,55 @@ import { matching } from "../scalars.js";
 import { lowerCaseHost, spelt } from "../spelling.js";
 import { containerd, sha256, webAddress } from "./host-containerd.js";
 
+const roles = z.array(z.enum(["Master", "ControlPlane", "Node", "Bastion", "APIServer"])).optional();
+
+const unit = matching(/^[\w:@][\w:@.\\-]{0,200}$/, "a systemd unit's name", "Write it like kubelet.service.");
+
+const hook = z.object({
+  name: unit.optional().describe("The unit's name. .service is added if it has no type. Default: kops-hook-<index>."),
+  disabled: z.boolean().optional().describe("Stops and disables the unit of that name instead."),
+  roles: roles.describe("The roles whose instances run it. Default: masters and nodes."),
+  requires: z.array(unit).optional().describe("Units that it needs."),
+  before: z.array(unit).optional().describe("Units that wait for it, such as kubelet.service."),
+  manifest: z
+    .string()
+    .optional()
+    .describe("The unit's [Service] section. It appears in generated files, so it must not be secret."),
+  useRawManifest: z.boolean().optional().describe("Takes manifest as the whole unit, without requires and before."),
+  execContainer: z
+    .object({
+      image: matching(/^[A-Za-z0-9][\w.:/@-]*$/, "an image's name", "Write it like example.com/name:1.0.").describe(
+        "An image that needs no login.",
+      ),
+      command: z.array(z.string()).optional().describe("The command and its arguments."),
+      environment: z.record(z.string(), z.string()).optional().describe("Its variables."),
+    })
+    .optional()
+    .describe("A privileged container to run, on the host's network and with its root at /rootfs."),
+});
+
+const volumeMount = z.object({
+  device: matching(/^\/dev\/[\w./-]+$/, "a device", "Write it like /dev/xvdd.").describe(
+    "The device of one of the group's volumes, or a local disk's.",
+  ),
+  path: matching(/^(\/(?!\.\.?(\/|$))[\w.@+-]+)+\/?$/, "a folder", "Write it like /var/lib/containerd.").describe(
+    "Where it is mounted.",
+  ),
+  filesystem: z.enum(["ext4", "xfs"]).optional().describe("Made only if the device is blank. Default: ext4."),
+  formatOptions: z
+    .array(matching(/^.+$/, "an argument", "Give one line."))
+    .optional()
+    .describe("Arguments for mkfs."),
+  mountOptions: z
+    .array(matching(/^[^\s]+$/, "an option", "Write it like noatime."))
+    .optional()
+    .describe("Options for mount."),
+});
+
 const fileAsset = z.object({
   name: z.string().optional().describe("The file's name. Without a path, the file is /srv/kubernetes/assets/<name>."),
   path: z.string().optional().describe("An absolute path on the machine."),
-  roles: z
-    .array(z.enum(["Master", "ControlPlane", "Node", "Bastion", "APIServer"]))
-    .optional()
-    .describe("The roles whose instances get the file. Default: masters and nodes."),
+  roles: roles.describe("The roles whose instances get the file. Default: masters and nodes."),
   content: z
     .string()
     .optional()
@@ -62,10 +104,22 @@ const shared = {
     .array(matching(/^[a-z0-9][a-z0-9+.-]*[a-z0-9+](=[\w.+~:-]+)?$/, "a package", "Write it like nfs-common."))
     .optional()
     .describe("Extra Ubuntu packages to install."),
+  hooks: z
+    .array(hook)
+    .optional()
+    .describe("systemd units to start at each boot. A group's overrides the cluster's of the same name."),
+  updatePolicy: z
+    .enum(["automatic", "external"])
+    .optional()
+    .describe("Whether Ubuntu installs security updates by itself. Default: as the image does."),
 };
 
 export const clusterHost = {
   ...shared,
+  ntp: z
+    .object({ managed: z.boolean().optional().describe("False leaves the clock to the image. Default: true.") })
+    .optional()
+    .describe("Has chrony follow the cloud's time server. Default: the image keeps its own clock."),
   assets: z
     .object({
       containerRegistry: registry.optional().describe("A registry that holds copies of the cluster's own images."),
@@ -78,6 +132,7 @@ export const clusterHost = {
 
 export const groupHost = {
   ...shared,
+  volumeMounts: z.array(volumeMount).optional().describe("Devices to format and mount before anything else starts."),
   additionalUserData: z.array(userDataPart).optional().describe("Extra user data parts for cloud-init."),
 };
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { groupAutoscaling } from "../../addons/index.js";
-import { labels, matching, memberName } from "../scalars.js";
+import { durationOfAtLeast, labels, matching, memberName, quantity } from "../scalars.js";
 import { asOneOf, spelt } from "../spelling.js";
 import { arn, securityGroupId } from "./aws-ids.js";
 import { groupClouds } from "./clouds.js";
@@ -8,6 +8,7 @@ import { groupComponents } from "./components.js";
 import { groupHost } from "./host.js";
 import { apiVersion, objectMeta } from "./metadata.js";
 import { rollingUpdate } from "./rolling-update.js";
+import { warmPool } from "./warm-pool.js";
 
 const count = z.int().nonnegative();
 
@@ -28,8 +29,27 @@ const volume = z.object({
     .describe("Deletes the volume when its instance is terminated. Default: true."),
 });
 
+const bounds = (what: string) =>
+  z
+    .object({
+      min: quantity.optional().describe(`The least ${what}.`),
+      max: quantity.optional().describe(`The most ${what}.`),
+    })
+    .optional();
+
 const mixedInstancesPolicy = z.object({
   instances: z.array(z.string()).optional().describe("Instance types, in order of preference."),
+  instanceRequirements: z
+    .object({
+      cpu: bounds("vCPUs, such as 4"),
+      memory: bounds("memory, such as 16Gi"),
+      excludedInstanceTypes: z
+        .array(matching(/^[\w.*-]{1,30}$/, "a pattern of instance types", "Write it like m5.* or t2.micro."))
+        .optional()
+        .describe("Instance types to leave out. * matches any text."),
+    })
+    .optional()
+    .describe("Takes any instance type that fits, in place of a list. machineType then only chooses the architecture."),
   onDemandAllocationStrategy: z
     .enum(["prioritized", "lowest-price"])
     .optional()
@@ -70,7 +90,7 @@ const spec = z.object({
   manager: z
     .enum(["CloudGroup", "Karpenter"])
     .optional()
-    .describe("What manages the instances. Karpenter is not supported."),
+    .describe("What launches the instances. With Karpenter, pending pods decide how many, unless minSize fixes that."),
   image: z
     .string()
     .min(1)
@@ -112,7 +132,10 @@ const spec = z.object({
   rootVolumeEncryption: z.boolean().optional().describe("Encrypts the root volume. Default: true."),
   rootVolumeEncryptionKey: z.string().optional().describe("The ARN of the root volume's KMS key."),
   rootVolumeOptimization: z.boolean().optional().describe("Launches EBS-optimized instances."),
-  volumes: z.array(volume).optional().describe("Extra volumes, which are attached but not formatted."),
+  volumes: z
+    .array(volume)
+    .optional()
+    .describe("Extra volumes, which are attached. volumeMounts formats and mounts them."),
 
   additionalSecurityGroups: z.array(securityGroupId).optional().describe("Existing security groups to attach as well."),
   securityGroupOverride: securityGroupId
@@ -174,6 +197,10 @@ const spec = z.object({
     .describe("The CPU credit option of burstable instance types."),
   suspendProcesses: z.array(scalingProcess).optional().describe("Auto Scaling processes to suspend."),
   instanceProtection: z.boolean().optional().describe("Protects new instances from scale-in."),
+  maxInstanceLifetime: durationOfAtLeast("0")
+    .optional()
+    .describe("Replaces each instance at this age, such as 168h. Default: never."),
+  warmPool,
   rollingUpdate,
   ...groupAutoscaling,
   ...groupClouds,

@@ -120,6 +120,12 @@ const apiLoadBalancer = z.object({
       "The ARN of an ACM or IAM certificate that terminates TLS on port 443. Client certificates then use port 8443.",
     ),
   sslPolicy: z.string().optional().describe(`The TLS listener's security policy. Default: ${DEFAULT_SSL_POLICY}.`),
+  useForInternalApi: z
+    .boolean()
+    .optional()
+    .describe(
+      "Points masterInternalName at the load balancer in DNS. The cluster's machines still go straight to the masters.",
+    ),
   crossZoneLoadBalancing: z.boolean().optional().describe("Enables cross-zone load balancing. Default: true."),
   securityGroupOverride: securityGroupId
     .optional()

@@ -8,6 +8,7 @@ import { addonSettings } from "./addons.js";
 import { arn } from "./aws-ids.js";
 import { controlPlaneSettings } from "./control-plane.js";
 import { hostSettings } from "./host.js";
+import { discoveryBucket, serviceAccountPermissions } from "./identity.js";
 import { registrySettings } from "./registry.js";
 
 const roleArn = arn("an IAM role", "iam", "role/");
@@ -58,6 +59,12 @@ export const google = z.object({
 });
 
 const aws = z.object({
+  sessionManager: z
+    .boolean()
+    .optional()
+    .describe(
+      "Lets Session Manager open shells and tunnels on masters and nodes, in place of a bastion. Default: false.",
+    ),
   accountId: matching(/^\d{12}$/, "an AWS account ID", "Give its twelve digits.")
     .optional()
     .describe("The only account that the cluster may be deployed to."),
@@ -96,7 +103,8 @@ export const settings = z.object({
       "Removes every rule from the default security group of a VPC that Keelson creates. create cluster sets it. Default: false.",
     ),
   aws: aws.optional(),
-  google: google.optional(),
+  google: google.extend({ serviceAccountPermissions: serviceAccountPermissions.optional() }).optional(),
+  discoveryBucket: discoveryBucket.optional(),
   etcd: etcdSettings.optional(),
   ...controlPlaneSettings,
   ...hostSettings,

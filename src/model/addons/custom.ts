@@ -1,7 +1,10 @@
 import type { Place, Problems } from "../../base/problems.js";
+import type { CustomAddonSpec } from "../../manifest/kops/addons.js";
 import type { Context } from "../cloud.js";
 import { withRegistry } from "../images/references.js";
-import type { Addon, CustomAddon } from "./types.js";
+import type { Addon, Chart, CustomAddon } from "./types.js";
+
+const LONGEST_RELEASE = 53;
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -24,7 +27,8 @@ export function resolveCustomAddons(
   registry: string | null,
 ): CustomAddon[] {
   const taken = new Set<string>(builtIn.map(({ name }) => name));
-  return (spec.keelson?.customAddons ?? []).map(({ name, ensure = false, objects }, index) => {
+  return (spec.keelson?.customAddons ?? []).map((written, index) => {
+    const { name, ensure, objects = [], chart } = written;
     const at = place.at("keelson", "customAddons", index);
     if (taken.has(name)) {
       problems.error(
@@ -34,17 +38,31 @@ export function resolveCustomAddons(
       );
     }
     taken.add(name);
+    if (!written.objects && !chart) problems.error(at, `the add-on ${name} is empty`, "Give it objects or a chart.");
+    if (chart && name.length > LONGEST_RELEASE) {
+      const message = `Helm cannot name a release with ${name.length} characters`;
+      problems.error(at.at("name"), message, `Use at most ${LONGEST_RELEASE}.`);
+    }
     const checked = objects.flatMap((object, position) => checkedObjects(object, at.at("objects", position), problems));
     const rank = ({ kind }: Fields): number => RANKS.get(kind) ?? 0;
     return {
       name,
       applied: ensure ? "always" : "once",
+      ...(ensure === undefined && { followsEdits: true }),
       objects: withRegistry(
         checked.sort((a, b) => rank(a) - rank(b)),
         registry,
       ),
+      ...(chart && { chart: chartOf(name, chart) }),
     };
   });
+}
+
+/** The user names its repository, so `chartMirror` does not apply. */
+function chartOf(addon: string, chart: NonNullable<CustomAddonSpec["chart"]>): Chart {
+  const { repository, name = addon, version, namespace = "default", values = {} } = chart;
+  const source = { repository: repository.replace(/\/+$/, ""), name, version };
+  return { ...source, namespace, crdChart: null, values: [values], patches: [] };
 }
 
 /** The object, or the items of a list. */
@@ -66,7 +84,8 @@ function checkedObjects(object: unknown, place: Place, problems: Problems): Fiel
     const remedy = "Create it in the cluster, or have an operator fetch it from a secret store.";
     problems.error(place, `the Secret ${name} has data, which would be written into generated files`, remedy);
   } else if (holdsTemplate(fields)) {
-    const remedy = "Write the value itself. For images, assets.containerRegistry replaces the registry.";
+    const remedy =
+      "Write the value itself, or a placeholder such as $(keelson:cluster.name). For images, assets.containerRegistry replaces the registry.";
     problems.error(place, `the ${kind} ${name} uses Kubermatic's template variables, which are not filled in`, remedy);
   }
   return [fields];

@@ -1,12 +1,13 @@
-import type { IPodSpec } from "kubernetes-models/v1";
 import type * as z from "zod";
 import type { Place } from "../../base/problems.js";
 import { isRecord } from "../../base/record.js";
 import { minorOf } from "../../catalog/kubernetes.js";
+import type { Effects } from "../../manifest/effects.js";
 import type { Context } from "../cloud.js";
-import type { Meaning } from "../meanings.js";
+import type { Harm, Meaning } from "../meanings.js";
 import type { Infrastructure, Topology, Traffic } from "../topology.js";
-import type { ObjectList } from "./objects.js";
+import type { ChartPatch, ObjectList } from "./objects.js";
+import type { Addon, SignIn } from "./types.js";
 
 /**
  * All of an add-on. One that runs anywhere is listed in `addons/index.ts`. One that calls a cloud is listed in that
@@ -14,7 +15,7 @@ import type { ObjectList } from "./objects.js";
  */
 export type AddonDefinition<Permissions = unknown, Settings = unknown> = Parts<Permissions, Settings> &
   (
-    | { readonly install: NetworkPlugin; readonly field: Field<Settings, "spec.networking"> }
+    | { readonly install: NetworkPlugin<Settings>; readonly field: Field<Settings, "spec.networking"> }
     | { readonly install: Always | WhenNeeded | OnRequest; readonly field: Field<Settings> | null }
   );
 
@@ -28,13 +29,35 @@ interface Parts<Permissions, Settings> {
   readonly releases: Releases;
   /** Null when it calls no cloud. */
   readonly permissions: Permissions | null;
+  /** What its field says beyond a plain switch: on, off, or that the user installs it. */
+  switchedBy?(settings: Partial<Settings>, isWritten: boolean): boolean | "user" | undefined;
+  /** The version that its field asks for, without a leading `v`. */
+  versionIn?(settings: Partial<Settings>): string | undefined;
   /** Reports what is wrong with its settings, if it is installed. */
   check?(input: AddonInput<Settings>): void;
-  /** They are applied before the chart. */
+  /** They are applied before the chart, except for custom resources. */
   objects(input: AddonInput<Settings>): ObjectList;
   readonly chart: ChartDefinition<Settings> | null;
+  /** See `Addon`. */
+  readonly servingCertificate?: string;
+  amends?(input: AddonInput<Settings>): Addon["amends"];
+  /** The ports on a master's own address that its pods serve. Nodes accept everything from within the cluster. */
+  ports?(input: AddonInput<Settings>): readonly MasterPort[];
+  /** What its cloud's permissions and resources depend on, if that is more than its settings. */
+  facts?(input: AddonInput<Settings>): object;
+  /** The port on which its pod on each master authenticates the API server's tokens. */
+  readonly tokenWebhookPort?: number;
+  /** Whom it lets sign in. */
+  signIns?(input: AddonInput<Settings>): readonly SignIn[];
+  /** For a review: what follows from uninstalling it, beyond the loss of what it does. */
+  readonly removal?: Harm;
   /** For a DNS server: the address that kubelets give pods in place of CoreDNS's. */
   clusterDns?(input: AddonInput<Settings>): string;
+}
+
+export interface MasterPort extends Traffic {
+  /** `masters` is for a webhook, which only API servers call. */
+  readonly from: "masters" | "cluster";
 }
 
 export interface AddonInput<Settings = unknown> {
@@ -48,6 +71,8 @@ export interface AddonInput<Settings = unknown> {
   readonly place: Place;
   /** Where to pull an image from, given upstream's name for it. Every image goes through this. */
   image(upstream: string): string;
+  /** Whether the cluster has that add-on, be it from Keelson or from the user. */
+  has(addon: string): boolean;
 }
 
 /** The add-on's own part of a Cluster's schema. */
@@ -55,9 +80,11 @@ export interface Field<Settings = unknown, Parent = FieldParent> {
   readonly parent: Parent;
   readonly key: string;
   readonly schema: z.ZodType<Settings>;
+  /** What changing each field within it can do. */
+  readonly effects: Effects;
 }
 
-export type FieldParent = "spec" | "spec.kubeDNS" | "spec.networking" | "spec.keelson";
+export type FieldParent = "spec" | `spec.${"authentication" | "cloudConfig" | "keelson" | "kubeDNS" | "networking"}`;
 
 interface Always {
   readonly when: "always";
@@ -69,7 +96,7 @@ interface WhenNeeded {
   readonly when: "needed";
   /** `isNeeded` in words, for the reference. */
   readonly condition: string;
-  isNeeded(cluster: Infrastructure): boolean;
+  isNeeded(cluster: Infrastructure, context: Context): boolean;
   readonly without: string | null;
 }
 
@@ -78,16 +105,22 @@ interface OnRequest {
   readonly when: "requested";
   /** The path under `spec` of kOps' own switch, if there is one. */
   readonly switch: string | null;
+  /** A sentence that says how to switch it on, where `switchedBy` decides. */
+  readonly remedy?: string;
 }
 
 /** It is installed when its field is the one under `spec.networking`. */
-interface NetworkPlugin {
+interface NetworkPlugin<Settings> {
   readonly when: "networking";
-  readonly routing: "overlay" | "cloud-addresses";
+  routing(settings: Partial<Settings>): "overlay" | "cloud-addresses";
   /** What an overlay's agents send each other. Routed pods get every port but etcd's. */
-  readonly ports: readonly Traffic[];
+  ports(settings: Partial<Settings>): readonly Traffic[];
+  /** With cloud addresses: a machine takes whole prefixes, so its interfaces do not limit its pods. */
+  assignsPrefixes?(settings: Partial<Settings>): boolean;
   /** For one that can do kube-proxy's work. The paths are among its chart's values. */
   readonly replacesKubeProxy?: {
+    /** kOps' field that sets the rest. */
+    readonly field: string;
     readonly switch: string;
     readonly on: string;
     /** Each is a way to tell it where the API is, since it can no longer use the API's Service. */
@@ -117,13 +150,13 @@ interface ChartDefinition<Settings> {
   /** What the repository puts before a version. */
   readonly versionPrefix: "v" | "";
   readonly namespace: string;
-  /** The chart of the same repository and version that holds its CRDs. Null where it holds them itself. */
+  /** The chart of the same repository and version that holds its CRDs: itself, for a crds folder. Null for templates. */
   crdChart?(version: string): string | null;
   values(input: AddonInput<Settings>): ChartValues;
   /** What the chart runs with those values, and what its operator then starts. */
-  images(version: string): ImageTags;
+  images(version: string, values: ChartValues): ImageTags;
   /** For what the chart has no value. */
-  readonly patches?: readonly { readonly resource: string; readonly patch: PodPatch }[];
+  patches?(input: AddonInput<Settings>): readonly ChartPatch[];
   /** What changing a value can do, by its dotted path, with the chart's defaults. A review judges no other value. */
   readonly meanings: readonly Meaning[];
 }
@@ -133,19 +166,19 @@ export type ChartValues = Readonly<Record<string, unknown>>;
 /** Tags by repository. Undefined where the chart chooses one that is not known here. */
 export type ImageTags = Readonly<Record<string, string | undefined>>;
 
-/** A strategic merge patch of a workload's pods. */
-interface PodPatch {
-  readonly spec: { readonly template: { readonly spec: Partial<IPodSpec> } };
-}
-
 /** The oldest release also serves any older Kubernetes. */
 export function defaultVersion({ versions: [newest, ...older] }: Releases, kubernetesVersion: string): string {
   const minor = minorOf(kubernetesVersion);
   return older.reduce((chosen, next) => (chosen.since > minor ? next : chosen), newest).version;
 }
 
-export function installedAmong<T extends AddonDefinition>(addons: readonly T[], topology: Topology): T[] {
-  return addons.filter((addon) => topology.addons.installed.some(({ name }) => name === addon.name));
+export function installedAmong<T extends AddonDefinition>(
+  addons: readonly T[],
+  { addons: { installed } }: Pick<Topology, "addons">,
+): { addon: T; facts: object }[] {
+  return addons.flatMap((addon) =>
+    installed.filter(({ name }) => name === addon.name).map(({ facts = {} }) => ({ addon, facts })),
+  );
 }
 
 /** Undefined when neither switch is set. A platform only switches on, so a false is the cluster's own, and wins. */
@@ -158,10 +191,11 @@ export function isRequested(name: string, kopsSwitch: string | null, { spec }: C
 export function writtenField(
   { name, field }: AddonDefinition,
   { spec, place }: Context,
-): Pick<AddonInput, "settings" | "place"> {
-  if (!field) return { settings: {}, place: place.at("keelson", "addons", name) };
+): Pick<AddonInput, "settings" | "place"> & { readonly isWritten: boolean } {
+  if (!field) return { settings: {}, isWritten: false, place: place.at("keelson", "addons", name) };
   const path = [...field.parent.split(".").slice(1), field.key];
-  return { settings: valueAt(spec, path) ?? {}, place: place.at(...path) };
+  const settings = valueAt(spec, path);
+  return { settings: settings ?? {}, isWritten: settings !== undefined, place: place.at(...path) };
 }
 
 function valueAt(root: unknown, path: readonly string[]): unknown {

@@ -1,3 +1,5 @@
+import type { IMutatingWebhookConfiguration } from "kubernetes-models/admissionregistration.k8s.io/v1";
+import type { ICustomResourceDefinition } from "kubernetes-models/apiextensions.k8s.io/v1";
 import type { IAPIService } from "kubernetes-models/apiregistration.k8s.io/v1";
 import type { IDaemonSet, IDaemonSetSpec, IDeployment, IDeploymentSpec } from "kubernetes-models/apps/v1";
 import type { IRuntimeClass } from "kubernetes-models/node.k8s.io/v1";
@@ -19,6 +21,7 @@ import type {
   ISecurityContext,
   IService,
   IServiceAccount,
+  ITopologySpreadConstraint,
 } from "kubernetes-models/v1";
 
 import type { Infrastructure, Labels } from "../topology.js";
@@ -28,6 +31,9 @@ import type { Infrastructure, Labels } from "../topology.js";
  * known, so give every constant, spread and callback that holds part of one a type.
  */
 export type KubernetesObject =
+  | CustomResource
+  | ICustomResourceDefinition
+  | IMutatingWebhookConfiguration
   | IAPIService
   | IClusterRole
   | IClusterRoleBinding
@@ -43,6 +49,15 @@ export type KubernetesObject =
   | IService
   | IServiceAccount
   | IStorageClass;
+
+declare const custom: unique symbol;
+
+type CustomResource = { readonly kind: never; readonly [custom]: true };
+
+/** Only its CRD knows its fields, so a test sends each to a real API server. */
+export function customResource(apiVersion: string, kind: string, metadata: object, fields: object): CustomResource {
+  return { apiVersion, kind, metadata, ...fields } as object as CustomResource;
+}
 
 declare const checked: unique symbol;
 
@@ -140,6 +155,11 @@ export function podLabels(workload: string): Labels {
   return { "k8s-app": workload };
 }
 
+export function spreadOverMachines(workload: string): ITopologySpreadConstraint {
+  const labelSelector = { matchLabels: podLabels(workload) };
+  return { maxSkew: 1, topologyKey: "kubernetes.io/hostname", whenUnsatisfiable: "ScheduleAnyway", labelSelector };
+}
+
 function podTemplate(name: string, pod: IPodSpec, annotations: Labels | undefined): IPodTemplateSpec {
   const labels = podLabels(name);
   return { metadata: annotations ? { labels, annotations } : { labels }, spec: { serviceAccountName: name, ...pod } };
@@ -158,6 +178,23 @@ export function privilegedNamespace(name: string): INamespace {
 /** Two where there is room, since a controller on the host network needs a machine to itself. */
 export function controllerReplicas({ groups }: Infrastructure): number {
   return Math.min(2, groups.filter(({ role }) => role === "master").length);
+}
+
+/** Where a controller runs that needs the masters' credentials, or must work while there is no node. */
+export const ON_MASTERS = {
+  nodeSelector: { [MASTER_LABEL]: "" },
+  tolerations: [{ key: MASTER_LABEL, operator: "Exists" }],
+} satisfies Partial<IPodSpec>;
+
+/** A patch for a chart that has no such value. It says false too, since Helm would never take a true back. */
+export function onHostNetwork(deploymentName: string, hostNetwork: boolean): ChartPatch {
+  return { resource: `deployment/${deploymentName}`, patch: { spec: { template: { spec: { hostNetwork } } } } };
+}
+
+/** A strategic merge patch of a workload's pods. */
+export interface ChartPatch {
+  readonly resource: string;
+  readonly patch: { readonly spec: { readonly template: { readonly spec: Partial<IPodSpec> } } };
 }
 
 /** Points a pod at its master's own API server, which answers before kube-proxy runs. */

@@ -1,93 +1,97 @@
-import { portableAddons } from "../../addons/index.js";
 import { parseDuration } from "../../base/go-values.js";
 import { sortedSet } from "../../base/order.js";
 import { helmRelease } from "../../catalog/programs.js";
+import { addonAccess } from "../access.js";
 import type { Context } from "../cloud.js";
 import { mirrored } from "../host/programs.js";
 import type { Hosts } from "../host/types.js";
 import { imagesIn, relocated } from "../images/references.js";
-import type { Infrastructure } from "../topology.js";
+import type { AccessRule, Infrastructure } from "../topology.js";
+import { coreDnsSettings } from "./coredns.js";
 import { resolveCustomAddons } from "./custom.js";
-import { type AddonDefinition, type AddonInput, defaultVersion, isRequested, writtenField } from "./definition.js";
+import { type AddonDefinition, type AddonInput, defaultVersion, writtenField } from "./definition.js";
+import { CLUSTER_VALUES, checkDeployValues, roleValueName } from "./deploy-values.js";
+import { selectAddons } from "./selection.js";
 import type { Addon, Addons } from "./types.js";
 
 const DEFAULT_ENFORCE_INTERVAL = "5m";
 
-export function resolveAddons(context: Context, cluster: Infrastructure, { registry, fileRepository }: Hosts): Addons {
-  const { spec, place, cloud, problems } = context;
-  const { addons: written = {}, addonEnforceInterval = DEFAULT_ENFORCE_INTERVAL } = spec.keelson ?? {};
-  const available = [...cloud.profile.addons, ...portableAddons].filter((addon) => suits(addon, cluster));
-  for (const name of Object.keys(written).filter((name) => !available.some((addon) => addon.name === name))) {
-    const remedy = "Remove it. The cloud, spec.networking and GPU groups choose the add-ons.";
-    problems.warn(place.at("keelson", "addons", name), `this cluster does not run ${name}`, remedy);
-  }
+export interface ResolvedAddons {
+  readonly addons: Addons;
+  /** The firewall rules that they need. */
+  readonly access: readonly AccessRule[];
+}
+
+export function resolveAddons(context: Context, cluster: Infrastructure, hosts: Hosts): ResolvedAddons {
+  const { spec, place, problems } = context;
+  const { registry, fileRepository } = hosts;
+  const { addons: written = {}, customAddons, addonEnforceInterval = DEFAULT_ENFORCE_INTERVAL } = spec.keelson ?? {};
+  const { installed: selected, leftToUser } = selectAddons(context, cluster);
+  const { workloadIdentity } = cluster;
+  const ofIdentity = workloadIdentity
+    ? [...workloadIdentity.accounts.map(roleValueName), ...(context.cloud.profile.workloadIdentity?.values ?? [])]
+    : [];
+  const known = [...CLUSTER_VALUES, ...ofIdentity];
+  checkDeployValues({ addons: written, customAddons }, known, place.at("keelson"), problems);
 
   const upstream: string[] = [];
   const image = (name: string): string => {
     upstream.push(name);
     return relocated(name, registry);
   };
+  const has = (name: string): boolean => leftToUser.includes(name) || selected.some((addon) => addon.name === name);
   const installed: Addon[] = [];
+  const access: AccessRule[] = [];
   let dnsCacheAddress: string | null = null;
-  for (const addon of available) {
-    if (!isEnabled(addon, context)) continue;
-    const pinned = written[addon.name]?.version?.replace(/^v/, "");
-    const version = pinned ?? defaultVersion(addon.releases, cluster.kubernetesVersion);
-    const input = { context, cluster, version, image, ...writtenField(addon, context) };
+  for (const addon of selected) {
+    const field = writtenField(addon, context);
+    const input = { context, cluster, version: versionOf(addon, field, context, cluster), image, has, ...field };
     installed.push(resolveAddon(addon, input));
+    access.push(...addonAccess(addon.name, addon.ports?.(input) ?? [], cluster));
     dnsCacheAddress ??= addon.clusterDns?.(input) ?? null;
   }
 
+  installed.push(...coreDnsSettings(context, cluster));
   const custom = resolveCustomAddons(context, installed, registry);
   const seconds = Math.ceil(parseDuration(addonEnforceInterval) ?? 0);
   const isEnforced = seconds > 0 && [...installed, ...custom].some(({ applied }) => applied === "always");
-  return {
+  const [tokenWebhookPort] = selected.flatMap((addon) => addon.tokenWebhookPort ?? []);
+  const objects = customAddons?.map((addon) => addon.objects);
+  const addons: Addons = {
     installed,
     custom,
+    ...(leftToUser.length > 0 && { leftToUser }),
     enforceSeconds: isEnforced ? seconds : null,
+    ...(tokenWebhookPort && { tokenWebhookPort }),
     dnsCacheAddress,
-    upstreamImages: registry === null ? [] : sortedSet([...upstream, ...imagesIn(spec.keelson?.customAddons)]),
+    upstreamImages: registry === null ? [] : sortedSet([...upstream, ...imagesIn(objects)]),
     helm: helmDownloads(fileRepository),
   };
+  return { addons, access };
 }
 
-function suits({ install, field }: AddonDefinition, cluster: Infrastructure): boolean {
-  if (install.when === "networking") return field?.key === cluster.podNetwork.plugin;
-  return install.when !== "needed" || install.isNeeded(cluster);
-}
-
-/** Warns of what the user loses by an add-on that is off. */
-function isEnabled(addon: AddonDefinition, context: Context): boolean {
-  const { name, install } = addon;
-  const { enabled, ensure, values } = context.spec.keelson?.addons?.[name] ?? {};
-  const at = context.place.at("keelson", "addons", name);
-  if (install.when !== "requested") {
-    const without = install.when === "networking" ? "nodes are not Ready" : install.without;
-    const remedy = "Install it yourself once the API answers, with any permissions in additionalPolicies.";
-    if (enabled === false && without) context.problems.warn(at.at("enabled"), `without ${name}, ${without}`, remedy);
-    return enabled !== false;
+function versionOf(
+  addon: AddonDefinition,
+  { settings, place }: Pick<AddonInput, "settings" | "place">,
+  { spec, problems }: Context,
+  { kubernetesVersion }: Infrastructure,
+): string {
+  const pinned = spec.keelson?.addons?.[addon.name]?.version?.replace(/^v/, "");
+  const inField = addon.versionIn?.(settings);
+  if (pinned !== undefined && inField !== undefined && pinned !== inField) {
+    const message = `spec.keelson.addons.${addon.name}.version is ${pinned}, and that is what is installed`;
+    problems.warn(place.at("version"), message, "Keep one of the two.");
   }
-
-  const requested = isRequested(name, install.switch, context);
-  if (requested !== undefined) return requested;
-  if (ensure !== undefined || values) {
-    context.problems.warn(at, `${name} is off, so this has no effect`, "Add enabled: true, or remove it.");
-  }
-  // A field with no switch of its own may look like one. A platform's setting has one place, so a fleet is warned once.
-  const { settings, place } = writtenField(addon, context);
-  const [first] = Object.keys(settings);
-  if (install.switch === null && first !== undefined) {
-    const message = `the add-on ${name} is off, so these settings have no effect`;
-    context.problems.warn(place.at(first), message, "Switch it on, or remove them.");
-  }
-  return false;
+  return pinned ?? inField ?? defaultVersion(addon.releases, kubernetesVersion);
 }
 
 function resolveAddon(addon: AddonDefinition, input: AddonInput): Addon {
-  const { name, chart } = addon;
+  const { name, chart, servingCertificate } = addon;
   const { context, version } = input;
   const { ensure, values } = context.spec.keelson?.addons?.[name] ?? {};
   addon.check?.(input);
+  const amends = addon.amends?.(input);
+  const facts = addon.facts?.(input) ?? (addon.permissions ? input.settings : {});
   if (values && !chart) {
     const at = context.place.at("keelson", "addons", name, "values");
     context.problems.error(at, `${name} is not a chart, so it takes no values`, "Remove them.");
@@ -104,8 +108,12 @@ function resolveAddon(addon: AddonDefinition, input: AddonInput): Addon {
       namespace: chart.namespace,
       crdChart: chart.crdChart?.(version) ?? null,
       values: values ? [chart.values(input), values] : [chart.values(input)],
-      patches: chart.patches ?? [],
+      patches: chart.patches?.(input) ?? [],
     },
+    ...(Object.keys(facts).length > 0 && { facts }),
+    ...(addon.signIns && { signIns: addon.signIns(input) }),
+    ...(servingCertificate && { servingCertificate }),
+    ...(amends && { amends }),
   };
 }
 

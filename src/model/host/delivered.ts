@@ -37,6 +37,7 @@ export function isDelivered(hosts: Hosts, { name, role }: Group, wanted: string,
     ...(role === "master" ? ON_MASTERS : []),
     ...(hosts.registryLogin ? [CREDENTIAL_CONFIG, `${CREDENTIAL_PROVIDERS}/${hosts.registryLogin.program}`] : []),
     ...(hosts.groups[name]?.files ?? []).map((file) => file.path),
+    ...(hosts.groups[name]?.mounts ?? []).map((mount) => `${mount.path}/`),
   ];
   if (kind === "folder" && (SYSTEM_FOLDER.test(path) || files.some((file) => file.startsWith(`${path}/`)))) return true;
   // What a script does cannot be known. One that names the path is taken to write it, as one that fetches a key does.
@@ -45,5 +46,6 @@ export function isDelivered(hosts: Hosts, { name, role }: Group, wanted: string,
       .split(path)
       .slice(1)
       .some((rest) => !/^[\w.-]/.test(rest));
-  return files.includes(path) || (hosts.userData[name] ?? []).some(({ content }) => isNamedIn(content));
+  const scripts = [...(hosts.userData[name] ?? []), ...(hosts.groups[name]?.units?.hooks ?? [])];
+  return files.includes(path) || scripts.some(({ content }) => isNamedIn(content));
 }

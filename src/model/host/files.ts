@@ -17,7 +17,7 @@ const ROLES: Readonly<Record<NonNullable<Written["roles"]>[number], Role>> = {
   Bastion: "bastion",
 };
 
-export function isForRole({ roles = [] }: Written, role: Role): boolean {
+export function isForRole({ roles = [] }: Pick<Written, "roles">, role: Role): boolean {
   return roles.length === 0 || roles.some((name) => ROLES[name] === role);
 }
 

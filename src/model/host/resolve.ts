@@ -7,13 +7,15 @@ import type { Context } from "../cloud.js";
 import type { Group, Infrastructure, PodNetwork } from "../topology.js";
 import { resolveContainerd } from "./containerd.js";
 import { resolveFileAssets, resolveUserData } from "./files.js";
+import { resolveHooks } from "./hooks.js";
 import { checkImage } from "./image.js";
 import { type Layers, winning, within } from "./layers.js";
+import { resolveMounts } from "./mounts.js";
 import { fileRepositoryOf, gpuToolkit, releasedProgram, runtimePrograms } from "./programs.js";
 import { checkSandboxImage, loginPrograms, resolveRegistryCredentials, resolveRegistryLogin } from "./registry.js";
 import type { Host, Hosts, UserDataPart } from "./types.js";
 
-const HOST_FIELDS = ["containerd", "fileAssets", "sysctlParameters", "packages"] as const;
+const HOST_FIELDS = ["containerd", "fileAssets", "sysctlParameters", "packages", "hooks", "updatePolicy"] as const;
 type HostSpec = Pick<InstanceGroupSpec, (typeof HOST_FIELDS)[number]>;
 
 export function resolveHosts(context: Context, infrastructure: Infrastructure): Hosts {
@@ -35,7 +37,9 @@ export function resolveHosts(context: Context, infrastructure: Infrastructure): 
     }
     const isBundled = Object.values(context.cloud.profile.images).includes(group.image);
     if (!isBundled) checkImage(context, group.image, written.place.at("image"));
-    groups[group.name] = resolveHost(context, infrastructure, group, [{ value: spec, place }, written], registry);
+    const host = resolveHost(context, infrastructure, group, [{ value: spec, place }, written], registry);
+    const mounts = resolveMounts(group, written, problems);
+    groups[group.name] = mounts.length > 0 ? { ...host, mounts } : host;
   }
   const registryLogin = resolveRegistryLogin(context);
   // The credentials check parses config.toml, so it skips the hosts if a configOverride may be invalid.
@@ -64,6 +68,14 @@ function resolveHost(
   const place = context.place.at("kubernetesVersion");
   const masquerades = plainPodNetwork && !podNetwork.nonMasqueradeCidr.endsWith("/0");
   const ownsInterfaces = podNetwork.routing === "cloud-addresses";
+  const units = resolveHooks(within(layers, "hooks"), context.place.at("hooks"), role, registry, context.problems);
+  const updatePolicy = winning(layers, "updatePolicy")?.value;
+  const { ntp } = context.spec;
+  const timeServer = ntp && ntp.managed !== false ? context.cloud.profile.timeServer : undefined;
+  const ownPackages = [
+    ...(updatePolicy === "automatic" ? ["unattended-upgrades"] : []),
+    ...(timeServer ? ["chrony"] : []),
+  ];
   return {
     programs: [
       ...(containerd ? runtimePrograms(context, runtime, architecture) : []),
@@ -75,7 +87,7 @@ function resolveHost(
     ],
     // kubeadm requires conntrack only before 1.32.
     commands: minor < 32 ? ["conntrack", "iptables"] : ["iptables"],
-    packages: sortedSet(within(layers, "packages").flatMap(({ value }) => value)),
+    packages: sortedSet([...ownPackages, ...within(layers, "packages").flatMap(({ value }) => value)]),
     modules: ["br_netfilter", "overlay"],
     sysctls: resolveSysctls(layers, podNetwork),
     containerd,
@@ -83,6 +95,9 @@ function resolveHost(
     masquerade: masquerades ? { from: podNetwork.podCidr, except: podNetwork.nonMasqueradeCidr } : null,
     pluginManages: { routes: ownsInterfaces || podNetwork.plugin === "cilium", interfaces: ownsInterfaces },
     files: resolveFileAssets(within(layers, "fileAssets"), role, context.problems),
+    ...(units && { units }),
+    ...(updatePolicy && { installsUpdates: updatePolicy === "automatic" }),
+    ...(timeServer && { timeServer }),
     gpus: gpus && {
       driver: gpus.driver,
       fabricManager: gpus.fabricManager,
@@ -128,7 +143,7 @@ function resolveRegistry({ spec, place, problems }: Context): string | null {
 }
 
 function warnOfBastion({ problems }: Context, written: Placed<InstanceGroupSpec>): void {
-  for (const { place } of HOST_FIELDS.flatMap((field) => within([written], field))) {
+  for (const { place } of [...HOST_FIELDS, "volumeMounts" as const].flatMap((field) => within([written], field))) {
     problems.warn(place, "this has no effect on a bastion", "Remove it, or do the same from additionalUserData.");
   }
 }

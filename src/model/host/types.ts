@@ -29,7 +29,28 @@ export interface Host {
   /** What the network plug-in manages, and the operating system must therefore leave alone. */
   readonly pluginManages: { readonly routes: boolean; readonly interfaces: boolean };
   readonly files: readonly FileAsset[];
+  // Each of these is left out unless the manifest asks for it.
+  readonly mounts?: readonly Mount[];
+  readonly units?: Units;
+  readonly installsUpdates?: boolean;
+  /** The NTP server that chrony follows. */
+  readonly timeServer?: string;
   readonly gpus: (Omit<Gpus, "count"> & { readonly toolkit: { readonly url: string; readonly sha256: string } }) | null;
+}
+
+export interface Mount {
+  readonly device: string;
+  readonly path: string;
+  readonly filesystem: string;
+  readonly formatOptions: readonly string[];
+  readonly mountOptions: readonly string[];
+}
+
+/** By their systemd names. */
+export interface Units {
+  /** Started at each boot, in this order. `source` is upstream's name for an image that one runs. */
+  readonly hooks: readonly { readonly name: string; readonly content: string; readonly source: string | null }[];
+  readonly disabled: readonly string[];
 }
 
 /** A group's NVIDIA GPUs, and the system packages that drive them. */

@@ -1,5 +1,5 @@
 import { knownAddons } from "../../manifest/kops/addons.js";
-import type { Addon } from "../addons/types.js";
+import type { Addon, Chart } from "../addons/types.js";
 import { imageSettingsOf } from "../host/containerd-config.js";
 import type { Topology } from "../topology.js";
 import { kubeadmImages } from "./kubeadm.js";
@@ -28,7 +28,12 @@ export function imagesOf(topology: Topology): ImageList {
   const { addons, backup, hosts, kubeadm } = topology;
   const own = kubeadmImages(topology);
   const moved = (source: string): Pull => ({ image: relocated(source, hosts.registry), source });
-  const upstream = [...addons.upstreamImages, ...(backup?.jobs.upstreamImages ?? [])];
+  const hooks = Object.values(hosts.groups).flatMap(({ units }) => units?.hooks ?? []);
+  const upstream = [
+    ...hooks.flatMap(({ source }) => source ?? []),
+    ...addons.upstreamImages,
+    ...(backup?.jobs.upstreamImages ?? []),
+  ];
   const sources = new Map([...own.pulls, ...upstream.map(moved)].map((pull) => [pull.image, pull.source]));
   const traced = (image: string): Pull => ({
     image: qualified(image),
@@ -38,15 +43,26 @@ export function imagesOf(topology: Topology): ImageList {
   const sandboxes = Object.values(hosts.groups).map(
     ({ containerd }) => containerd && imageSettingsOf(containerd).sandboxImage,
   );
-  const objects = [...addons.installed, ...addons.custom].map(({ objects }) => objects);
+  const objects = [
+    ...addons.installed.map(({ objects, amends }) => [objects, amends?.objects]),
+    ...addons.custom.map(({ objects }) => objects),
+  ];
   const named = [
     ...sandboxes.flatMap((image) => image ?? []),
+    ...hooks.flatMap(({ source }) => (source === null ? [] : moved(source).image)),
     ...imagesIn([objects, backup?.jobs, kubeadm.podPatches]),
   ];
   const charts = addons.installed.map(imagesOfChart);
   return {
     pulls: [...own.pulls, ...named.map(traced), ...charts.flatMap(({ images }) => images.map(moved))],
-    gaps: [...own.gaps, ...(sandboxes.includes(null) ? [OWN_SANDBOX] : []), ...charts.flatMap(({ gaps }) => gaps)],
+    gaps: [
+      ...own.gaps,
+      ...(sandboxes.includes(null) ? [OWN_SANDBOX] : []),
+      ...charts.flatMap(({ gaps }) => gaps),
+      ...addons.custom.flatMap(({ name, chart }) =>
+        chart ? gapOf(chart, `the chart of ${name} chooses its own images`) : [],
+      ),
+    ],
   };
 }
 
@@ -57,7 +73,7 @@ const OWN_SANDBOX: Gap = {
 
 function imagesOfChart({ name, version, chart }: Addon): { images: string[]; gaps: Gap[] } {
   if (!chart) return { images: [], gaps: [] };
-  const tags = Object.entries(knownAddons.get(name)?.chart?.images(version) ?? {});
+  const tags = Object.entries(knownAddons.get(name)?.chart?.images(version, { ...chart.values[0] }) ?? {});
   const untagged = tags.filter(([, tag]) => tag === undefined).map(([repository]) => repository);
   const messages = [
     ...(untagged.length > 0
@@ -65,12 +81,13 @@ function imagesOfChart({ name, version, chart }: Addon): { images: string[]; gap
       : []),
     ...(chart.values.length > 1 ? [`the values written for ${name} may add or change images`] : []),
   ];
-  const from = chart.repository.startsWith("oci:")
-    ? `${chart.repository}/${chart.name}`
-    : `${chart.name} --repo ${chart.repository}`;
-  const remedy = `See helm template ${from} --version ${chart.version}, with any values of yours.`;
   return {
     images: tags.flatMap(([repository, tag]) => (tag === undefined ? [] : `${repository}:${tag}`)),
-    gaps: messages.map((message) => ({ message, remedy })),
+    gaps: messages.map((message) => gapOf(chart, message)),
   };
+}
+
+function gapOf({ repository, name, version }: Chart, message: string): Gap {
+  const from = repository.startsWith("oci:") ? `${repository}/${name}` : `${name} --repo ${repository}`;
+  return { message, remedy: `See helm template ${from} --version ${version}, with any values of yours.` };
 }

@@ -66,7 +66,8 @@ export function generatedProxy(infrastructure: Infrastructure): Settings {
   );
 }
 
-export function generatedMachine({ api }: Infrastructure, { registryLogin }: Hosts, { role }: Group): Settings {
+export function generatedMachine({ api }: Infrastructure, { registryLogin }: Hosts, group: Group): Settings {
+  const { role } = group;
   const common = {
     apiVersion: KUBEADM_API,
     nodeRegistration: {
@@ -78,7 +79,11 @@ export function generatedMachine({ api }: Infrastructure, { registryLogin }: Hos
           "image-credential-provider-config": CREDENTIAL_CONFIG,
         }),
       }),
-      taints: role === "master" ? [{ key: "node-role.kubernetes.io/control-plane", effect: "NoSchedule" }] : [],
+      taints: [
+        ...(role === "master" ? [{ key: "node-role.kubernetes.io/control-plane", effect: "NoSchedule" }] : []),
+        // Karpenter removes it once the Node has its pool's labels.
+        ...(group.karpenter ? [{ key: "karpenter.sh/unregistered", effect: "NoExecute" }] : []),
+      ],
     },
   };
   return role === "master"

@@ -41,7 +41,7 @@ export function podLimit(
   { role, machineType }: Group,
   written: InstanceGroupSpec | undefined,
 ): Settings {
-  if (podNetwork.routing !== "cloud-addresses" || role === "master") return {};
+  if (podNetwork.routing !== "cloud-addresses" || podNetwork.assignsPrefixes || role === "master") return {};
   const mixed = written?.mixedInstancesPolicy?.instances ?? [];
   const capacities = (mixed.length > 0 ? mixed : [machineType]).flatMap(
     (type) => cloud.profile.podCapacity(type) ?? [],

@@ -1,17 +1,19 @@
 import { removedFlags } from "../../manifest/kops/components-flags.js";
 import type { Addons } from "../addons/types.js";
 import type { Context } from "../cloud.js";
+import { etcdFlagsOf } from "../etcd-tuning.js";
 import type { Hosts } from "../host/types.js";
 import type { Group, Infrastructure } from "../topology.js";
 import { resolveKubeadmVersion } from "../version.js";
 import { allowAnonymousHealthChecks } from "./anonymous.js";
 import { checkFileContents } from "./contents/check.js";
+import { withCredentials } from "./credentials.js";
 import { etcdConfiguration } from "./etcd.js";
 import { FileChecks } from "./files.js";
 import { generatedCluster, generatedKubelet, generatedProxy } from "./generated.js";
 import { applyLayers, clusterInvariants, kubeletInvariants, proxyInvariants, remedyFor } from "./invariants.js";
 import { checkResolver, podLimit } from "./kubelet.js";
-import { kubeletLayers, overlay, proxyLayers, SERVERS, serverLayers, withoutRemoved } from "./layers.js";
+import { kubeletLayers, layerAt, overlay, proxyLayers, SERVERS, serverLayers, withoutRemoved } from "./layers.js";
 import { ADDON_PHASES, checkMachineDocuments, machineLayers, resolveMachine } from "./machine.js";
 import { withMounts } from "./mounts.js";
 import { resolveOidc, withOidcCa } from "./oidc.js";
@@ -35,7 +37,12 @@ export function resolveKubeadm(
 ): Kubeadm {
   const { spec, place, manifest, problems } = context;
   checkMachineDocuments(context);
-  const { cluster, authentication, oidc, layers: clusterLayers } = resolveCluster(context, infrastructure, hosts);
+  const {
+    cluster,
+    authentication,
+    oidc,
+    layers: clusterLayers,
+  } = resolveCluster(context, infrastructure, hosts, addons);
   const files = new FileChecks(context, infrastructure, hosts);
   files.ofServers({ settings: cluster, layers: clusterLayers });
   checkFileContents(context, infrastructure, cluster);
@@ -43,6 +50,7 @@ export function resolveKubeadm(
   const version = infrastructure.kubernetesVersion;
   checkClusterOptions(context, version, { settings: cluster, layers: clusterLayers });
   checkServerRules(context, infrastructure, { settings: cluster, layers: clusterLayers });
+  checkEtcdFlags(context, infrastructure, hosts, cluster);
   const ofProxy = [...proxyLayers(context), ...overlay(manifest.kubeadm.proxy)];
   const proxy = applyLayers(context, generatedProxy(infrastructure), ofProxy, proxyInvariants(infrastructure));
   if (!valueAt(cluster, "proxy.disabled")) checkProxyOptions(context, version, { settings: proxy, layers: ofProxy });
@@ -95,6 +103,7 @@ function resolveCluster(
   context: Context,
   infrastructure: Infrastructure,
   hosts: Hosts,
+  addons: Addons,
 ): Pick<Kubeadm, "cluster" | "authentication" | "oidc"> & { readonly layers: readonly Layer[] } {
   const { manifest, problems } = context;
   const { kubernetesVersion } = infrastructure;
@@ -117,12 +126,26 @@ function resolveCluster(
   if (valueAt(cluster, "apiServer.extraArgs.authorization-config")) {
     cluster = withoutArguments(cluster, "apiServer.extraArgs", (name) => name === "authorization-mode");
   }
+  cluster = withCredentials(context, infrastructure, addons, cluster, layers);
   checkReconciler(context, cluster, layers);
   checkNodePorts(context, infrastructure);
   const oidc = resolveOidc(context, cluster, layers);
   const open = allowAnonymousHealthChecks(context, cluster, layers, kubernetesVersion, oidc);
   const trusting = open.authentication ? open.cluster : withOidcCa(open.cluster, oidc);
   return { ...open, oidc, layers, cluster: withMounts(trusting, layers, kubernetesVersion, problems) };
+}
+
+/** Each of `spec.etcdClusters` lays flags of its own over kubeadm's, and is held to the same rules. */
+function checkEtcdFlags(context: Context, infrastructure: Infrastructure, hosts: Hosts, cluster: Settings): void {
+  for (const [index, value] of context.spec.etcdClusters.entries()) {
+    const layers = etcdFlagsOf({ value, place: context.place.at("etcdClusters", index) }).map(({ place, ...flag }) =>
+      layerAt(place, { etcd: { local: { extraArgs: [flag] } } }),
+    );
+    if (layers.length === 0) continue;
+    const settings = applyLayers(context, { etcd: cluster.etcd }, layers, clusterInvariants(infrastructure, hosts));
+    checkClusterOptions(context, infrastructure.kubernetesVersion, { settings, layers });
+    checkServerRules(context, infrastructure, { settings, layers });
+  }
 }
 
 /** A skipped phase is forgotten at the next upgrade unless the cluster's configuration says so too. */

@@ -24,7 +24,12 @@ export function staticPodRequests({ spec, place }: Context, resource: "cpu" | "m
     if (resource === "cpu") return [{ quantity: KUBEADM_CPU_REQUESTS[section] }];
     return limit ? [{ quantity: limit, place: place.at(field, `${resource}Limit`), isLimit: true }] : [];
   });
-  return [{ quantity: ETCD_REQUESTS[resource] }, ...ofServers];
+  const ofEtcd = spec.etcdClusters.flatMap((cluster, index): Request[] => {
+    const quantity = cluster[`${resource}Request`];
+    if (quantity) return [{ quantity, place: place.at("etcdClusters", index, `${resource}Request`) }];
+    return cluster.name === "main" ? [{ quantity: ETCD_REQUESTS[resource] }] : [];
+  });
+  return [...ofEtcd, ...ofServers];
 }
 
 /** Rounded, so that `1100m` and `1.1` are equal. */

@@ -53,7 +53,7 @@ export function checkServiceProxy(
     const message = "kube-proxy is off, so no Service will answer unless something that you install replaces it";
     problems.warn(place, message, "Remove this, or check that your network plug-in is set to replace kube-proxy.");
   } else {
-    const other = replacement && `, or set ${replacement.switch} to ${replacement.on} in spec.${at.join(".")}`;
+    const other = replacement && `, or set spec.networking.${plugin}.${replacement.field} to true`;
     problems.error(place, NOTHING_SERVES, `Remove this${other ?? ", or run a replacement from customAddons"}.`);
   }
 }

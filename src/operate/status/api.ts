@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ApiError, type KubernetesClient, messageOf, type Reply } from "../kubernetes/client.js";
+import { type AddonState, readAddonState } from "./addons.js";
 import { type Report, readLeasedReports } from "./reports.js";
 import type { NodeStatus } from "./types.js";
 
@@ -26,15 +27,17 @@ export interface ApiView {
   /** The control plane's static pods that are not ready. */
   readonly failingPods: readonly { readonly name: string; readonly node: string | undefined }[];
   readonly reports: readonly Report[];
+  readonly addons?: AddonState | undefined;
 }
 
 export async function viewApi(client: KubernetesClient): Promise<ApiView> {
   try {
-    const [readiness, nodes, pods, reports] = await Promise.all([
+    const [readiness, nodes, pods, reports, addons] = await Promise.all([
       client.send({ method: "GET", path: "/readyz" }),
       client.list("/api/v1/nodes", nodeSchema),
       client.list("/api/v1/namespaces/kube-system/pods", podSchema, { labelSelector: "tier=control-plane" }),
       readLeasedReports(client),
+      readAddonState(client),
     ]);
     return {
       isReachable: true,
@@ -45,6 +48,7 @@ export async function viewApi(client: KubernetesClient): Promise<ApiView> {
         .filter(({ status }) => !status.conditions.some((each) => each.type === "Ready" && each.status === "True"))
         .map(({ metadata, spec }) => ({ name: metadata.name, node: spec.nodeName })),
       reports,
+      addons,
     };
   } catch (error) {
     if (error instanceof ApiError) return withoutApi(error.reason);

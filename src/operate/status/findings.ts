@@ -65,7 +65,18 @@ export function warningsOf(facts: Facts, topology: Topology): Finding[] {
     const message = `${name} of ${group ?? "the cluster"} expires within ${days} ${days === 1 ? "day" : "days"}`;
     return days > 0 && days <= EXPIRY_NOTICE_DAYS ? finding("certificate", name, group, message) : [];
   });
-  return [...leftOver, ...expiring, ...backupWarnings(facts, topology)];
+  return [...leftOver, ...expiring, ...backupWarnings(facts, topology), ...addonWarnings(facts)];
+}
+
+/** Never a problem, since that would stop the rolling update that may mend it. */
+function addonWarnings({ addons }: Facts): Finding[] {
+  const failures = addons.flatMap(({ name, state, error }) => {
+    const message = `the add-on ${name} could not be ${state === "failed" ? "applied" : "uninstalled"}: ${error}`;
+    return error === undefined ? [] : finding("addon", name, undefined, message);
+  });
+  if (!addons.some(({ state }) => state === "waiting")) return failures;
+  const message = "edits to add-ons wait until every master runs the new version of Kubernetes";
+  return [...failures, finding("addon", "all", undefined, message)];
 }
 
 function backupWarnings({ time, backup }: Facts, { backup: schedule }: Topology): Finding[] {

@@ -1,12 +1,13 @@
-import { compare } from "../../base/order.js";
+import { compare, sortedSet } from "../../base/order.js";
 import type { Role, Topology } from "../../model/topology.js";
 import type { Snapshot } from "../backups.js";
 import type { Machine, MachineGroup } from "../machines.js";
+import { judgeAddons } from "./addons.js";
 import type { ApiView } from "./api.js";
 import { judgeEtcd } from "./etcd.js";
 import { problemsOf, warningsOf } from "./findings.js";
 import { isFresh, type Report } from "./reports.js";
-import type { Certificate, ClusterStatus, MachineStatus } from "./types.js";
+import type { Certificate, ClusterStatus, Finding, MachineStatus } from "./types.js";
 
 /** The raw data of one status check. */
 export interface Evidence {
@@ -32,11 +33,20 @@ export function judge(topology: Topology, evidence: Evidence): ClusterStatus {
       machines: group.machines.map((machine) => judgeMachine(machine, group.role, api, fresh.get(group.name))),
     })),
     etcd: topology.etcd.map((cluster) => judgeEtcd(cluster, fresh)),
+    addons: judgeAddons(topology.addons, api.addons),
     certificates: certificatesOf([...latest.values()]),
     backup: snapshot && { name: snapshot.name, time: new Date(snapshot.time * 1000) },
   };
   const problems = problemsOf(facts);
-  return { ...facts, isHealthy: problems.length === 0, problems, warnings: warningsOf(facts, topology) };
+  const reported = sortedSet([...fresh.values()].flatMap(({ warnings = [] }) => warnings)).map(
+    (message): Finding => ({ kind: "store", subject: topology.name, group: undefined, message }),
+  );
+  return {
+    ...facts,
+    isHealthy: problems.length === 0,
+    problems,
+    warnings: [...warningsOf(facts, topology), ...reported],
+  };
 }
 
 /** By group. A report counts only while the instance that wrote it is running, since a replacement may reuse its ID. */

@@ -24,6 +24,8 @@ const reportSchema = z.object({
   time: z.int(),
   isApiReady: z.boolean(),
   certificates: z.array(z.object({ name: z.string(), expires: z.int() })),
+  /** What the master cannot do, though it serves. Older masters send none. */
+  warnings: z.array(z.string()).optional(),
   /** By cluster. Null when the member does not answer. */
   etcd: z.record(z.string(), memberSchema.nullable()),
 });

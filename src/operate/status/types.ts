@@ -13,6 +13,7 @@ export interface ClusterStatus {
   readonly api: { readonly server: string; readonly isReachable: boolean; readonly problem: string | undefined };
   readonly groups: readonly GroupStatus[];
   readonly etcd: readonly EtcdStatus[];
+  readonly addons: readonly AddonStatus[];
   /** The CAs, and each master's first leaf certificate to expire. Soonest first. */
   readonly certificates: readonly Certificate[];
   /** The newest snapshot. */
@@ -20,7 +21,7 @@ export interface ClusterStatus {
 }
 
 export interface Finding {
-  readonly kind: "api" | "group" | "machine" | "etcd" | "certificate" | "backup" | "store";
+  readonly kind: "api" | "group" | "machine" | "etcd" | "certificate" | "backup" | "store" | "addon";
   /** The name of the group, machine or etcd cluster, and so on. */
   readonly subject: string;
   /** The group that it is about, if it is about only one. */
@@ -72,6 +73,19 @@ export interface MemberStatus {
   readonly isLeader: boolean;
   readonly version: string | undefined;
   readonly problem: string | undefined;
+}
+
+export interface AddonStatus {
+  readonly name: string;
+  /**
+   * `applied` says nothing of its pods. `pending` is in the manifest, but not yet in the cluster. `waiting` gets no edit
+   * until every master is upgraded. `unknown` means that no master has reported.
+   */
+  readonly state: "applied" | "pending" | "waiting" | "failed" | "not removed" | "unknown";
+  /** What the masters last tried, and when. */
+  readonly version: string | undefined;
+  readonly time: Date | undefined;
+  readonly error: string | undefined;
 }
 
 export interface Certificate {

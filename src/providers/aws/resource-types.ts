@@ -186,6 +186,101 @@ export interface AwsResources {
       | "predictedCapacity" | "region" | "serviceLinkedRoleArn" | "waitForCapacityTimeout" | "waitForElbCapacity"
       | "warmPoolSize"
   };
+  aws_autoscaling_lifecycle_hook: {
+    args: {
+      autoscalingGroupName: Text;
+      defaultResult?: Text;
+      heartbeatTimeout?: number;
+      lifecycleTransition: Text;
+      name: Text;
+      notificationMetadata?: Text;
+      notificationTargetArn?: Text;
+      region?: Text;
+      roleArn?: Text;
+    };
+    attribute:
+      | "autoscalingGroupName" | "defaultResult" | "heartbeatTimeout" | "id" | "lifecycleTransition" | "name"
+      | "notificationMetadata" | "notificationTargetArn" | "region" | "roleArn"
+  };
+  aws_cloudwatch_event_rule: {
+    args: {
+      description?: Text;
+      eventBusName?: Text;
+      eventPattern?: Text;
+      forceDestroy?: boolean;
+      name?: Text;
+      namePrefix?: Text;
+      region?: Text;
+      roleArn?: Text;
+      scheduleExpression?: Text;
+      state?: Text;
+      tags?: Dictionary;
+    };
+    attribute:
+      | "arn" | "description" | "eventBusName" | "eventPattern" | "id" | "name" | "namePrefix" | "region" | "roleArn"
+      | "scheduleExpression" | "state"
+  };
+  aws_cloudwatch_event_target: {
+    args: {
+      appsyncTarget?: { graphqlOperation?: Text };
+      arn: Text;
+      batchTarget?: {
+        arraySize?: number;
+        jobAttempts?: number;
+        jobDefinition: Text;
+        jobName: Text;
+      };
+      deadLetterConfig?: { arn?: Text };
+      ecsTarget?: {
+        capacityProviderStrategy?: readonly { base?: number; capacityProvider: Text; weight?: number }[];
+        enableEcsManagedTags?: boolean;
+        enableExecuteCommand?: boolean;
+        group?: Text;
+        launchType?: Text;
+        networkConfiguration?: {
+          assignPublicIp?: boolean;
+          securityGroups?: readonly Text[];
+          subnets: readonly Text[];
+        };
+        orderedPlacementStrategy?: readonly { field?: Text; type: Text }[];
+        placementConstraint?: readonly { expression?: Text; type: Text }[];
+        platformVersion?: Text;
+        propagateTags?: Text;
+        tags?: Dictionary;
+        taskCount?: number;
+        taskDefinitionArn: Text;
+      };
+      eventBusName?: Text;
+      forceDestroy?: boolean;
+      httpTarget?: {
+        headerParameters?: Dictionary;
+        pathParameterValues?: readonly Text[];
+        queryStringParameters?: Dictionary;
+      };
+      input?: Text;
+      inputPath?: Text;
+      inputTransformer?: { inputPaths?: Dictionary; inputTemplate: Text };
+      kinesisTarget?: { partitionKeyPath?: Text };
+      redshiftTarget?: {
+        database: Text;
+        dbUser?: Text;
+        secretsManagerArn?: Text;
+        sql?: Text;
+        statementName?: Text;
+        withEvent?: boolean;
+      };
+      region?: Text;
+      retryPolicy?: { maximumEventAgeInSeconds?: number; maximumRetryAttempts?: number };
+      roleArn?: Text;
+      rule: Text;
+      runCommandTargets?: readonly { key: Text; values: readonly Text[] }[];
+      sagemakerPipelineTarget?: { pipelineParameterList?: readonly { name: Text; value: Text }[] };
+      sqsTarget?: { messageGroupId?: Text };
+      targetId?: Text;
+    };
+    attribute:
+      | "arn" | "eventBusName" | "id" | "input" | "inputPath" | "region" | "roleArn" | "rule" | "targetId"
+  };
   aws_default_security_group: {
     args: {
       egress?: readonly {
@@ -282,6 +377,28 @@ export interface AwsResources {
     };
     attribute:
       | "arn" | "createDate" | "id" | "name" | "namePrefix" | "path" | "role" | "uniqueId"
+  };
+  aws_iam_openid_connect_provider: {
+    args: {
+      clientIdList: readonly Text[];
+      tags?: Dictionary;
+      thumbprintList?: readonly Text[];
+      url: Text;
+    };
+    attribute:
+      | "arn" | "id" | "url"
+  };
+  aws_iam_policy: {
+    args: {
+      description?: Text;
+      name?: Text;
+      namePrefix?: Text;
+      path?: Text;
+      policy: Text;
+      tags?: Dictionary;
+    };
+    attribute:
+      | "arn" | "attachmentCount" | "description" | "id" | "name" | "namePrefix" | "path" | "policy" | "policyId"
   };
   aws_iam_role: {
     args: {
@@ -994,6 +1111,39 @@ export interface AwsResources {
     };
     attribute:
       | "arn" | "description" | "id" | "name" | "namePrefix" | "ownerId" | "region" | "vpcId"
+  };
+  aws_sqs_queue: {
+    args: {
+      contentBasedDeduplication?: boolean;
+      deduplicationScope?: Text;
+      delaySeconds?: number;
+      fifoQueue?: boolean;
+      fifoThroughputLimit?: Text;
+      kmsDataKeyReusePeriodSeconds?: number;
+      kmsMasterKeyId?: Text;
+      maxMessageSize?: number;
+      messageRetentionSeconds?: number;
+      name?: Text;
+      namePrefix?: Text;
+      policy?: Text;
+      receiveWaitTimeSeconds?: number;
+      redriveAllowPolicy?: Text;
+      redrivePolicy?: Text;
+      region?: Text;
+      sqsManagedSseEnabled?: boolean;
+      tags?: Dictionary;
+      visibilityTimeoutSeconds?: number;
+    };
+    attribute:
+      | "arn" | "deduplicationScope" | "delaySeconds" | "fifoThroughputLimit" | "id" | "kmsDataKeyReusePeriodSeconds"
+      | "kmsMasterKeyId" | "maxMessageSize" | "messageRetentionSeconds" | "name" | "namePrefix" | "policy"
+      | "receiveWaitTimeSeconds" | "redriveAllowPolicy" | "redrivePolicy" | "region" | "url"
+      | "visibilityTimeoutSeconds"
+  };
+  aws_sqs_queue_policy: {
+    args: { policy: Text; queueUrl: Text; region?: Text };
+    attribute:
+      | "id" | "policy" | "queueUrl" | "region"
   };
   aws_subnet: {
     args: {

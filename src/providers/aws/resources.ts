@@ -44,6 +44,7 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
         "ignore_failed_scaling_activities",
         "launch_template",
         "load_balancers",
+        "max_instance_lifetime",
         "max_size",
         "min_size",
         "mixed_instances_policy",
@@ -53,6 +54,7 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
         "target_group_arns",
         "vpc_zone_identifier",
         "wait_for_capacity_timeout",
+        "warm_pool",
       ],
       keptIfOmitted: [
         "availability_zones",
@@ -63,6 +65,14 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
       ],
     },
   },
+  aws_autoscaling_lifecycle_hook: {
+    role: "none",
+    plan: {
+      inPlace: ["autoscaling_group_name", "default_result", "heartbeat_timeout", "lifecycle_transition"],
+    },
+  },
+  aws_cloudwatch_event_rule: { role: "none", plan: { inPlace: ["event_pattern", "tags"] } },
+  aws_cloudwatch_event_target: { role: "none", plan: { inPlace: ["arn"] } },
   aws_default_security_group: { role: "none", plan: TAGS_ONLY },
   // A smaller size is planned in place too. AWS refuses it during the apply.
   aws_ebs_volume: {
@@ -81,9 +91,17 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
   },
   aws_eip_association: { role: "none", plan: {} },
   aws_iam_instance_profile: { role: "none", plan: { inPlace: ["role", "tags"], isGlobal: true } },
+  aws_iam_openid_connect_provider: {
+    role: "none",
+    plan: { inPlace: ["client_id_list", "tags", "thumbprint_list"], isGlobal: true },
+  },
+  aws_iam_policy: {
+    role: "none",
+    plan: { inPlace: ["policy", "tags"], spelling: { policy: policySpelling }, isGlobal: true },
+  },
   aws_iam_role: {
     role: "identity",
-    principal: ([name]) => `${name}`,
+    principal: ([name, ...account]) => (name === "sa" ? `service account ${account.join("/")}` : `${name}`),
     grants: ({ assume_role_policy }, context) => trustGrants(assume_role_policy, context),
     boundaryArgument: "permissions_boundary",
     plan: {
@@ -99,7 +117,11 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
   },
   aws_iam_role_policy_attachment: {
     role: "grant",
-    grants: ({ role, policy_arn }, { describe }) => [allow(describe(role), [allowedBy(describe(policy_arn))])],
+    grants({ role, policy_arn }, context) {
+      const [principal, own] = [context.describe(role), context.referenced(policy_arn)];
+      if (own) return identityGrants(principal, own.policy, context);
+      return [allow(principal, [allowedBy(context.describe(policy_arn))])];
+    },
     plan: { isGlobal: true },
   },
   aws_internet_gateway: { role: "none", plan: { inPlace: ["tags", "vpc_id"] } },
@@ -201,6 +223,7 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
   aws_route_table_association: { role: "none", plan: { inPlace: ["route_table_id"] } },
   aws_s3_bucket: {
     role: "store",
+    roleByName: ([owner]) => (owner === "discovery" ? { role: "none" } : undefined),
     grants: ({ policy }, context) => (policy === undefined ? [] : resourceGrants(policy, context)),
     plan: { inPlace: ["force_destroy", "tags"] },
   },
@@ -225,6 +248,12 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
     role: "none",
     roleByName: (name) => (name.join() === "deployment" ? { role: "deployment-id" } : undefined),
     plan: TAGS_ONLY,
+  },
+  aws_sqs_queue: { role: "none", plan: { inPlace: ["message_retention_seconds", "sqs_managed_sse_enabled", "tags"] } },
+  aws_sqs_queue_policy: {
+    role: "grant",
+    grants: ({ policy }, context) => resourceGrants(policy, context),
+    plan: { inPlace: ["policy"], spelling: { policy: policySpelling } },
   },
   aws_subnet: { role: "subnet", plan: TAGS_ONLY },
   aws_vpc: { role: "network", plan: { inPlace: ["enable_dns_hostnames", "enable_dns_support", "tags"] } },

@@ -73,6 +73,35 @@ export const schema: ProviderSchema = {
       tag: "tags", traffic_source: "trafficSources", vpc_zone_identifier: "vpcZoneIdentifiers",
     },
   },
+  aws_autoscaling_lifecycle_hook: {
+    computed: ["default_result", "region"],
+    pulumiExport: ["autoscaling/lifecycleHook", "LifecycleHook"],
+  },
+  aws_cloudwatch_event_rule: {
+    computed: ["name", "name_prefix", "region"],
+    pulumiExport: ["cloudwatch/eventRule", "EventRule"],
+  },
+  aws_cloudwatch_event_target: {
+    blocks: [
+      "appsync_target", "batch_target", "dead_letter_config", "ecs_target", "ecs_target.capacity_provider_strategy",
+      "ecs_target.network_configuration", "ecs_target.ordered_placement_strategy", "ecs_target.placement_constraint",
+      "http_target", "input_transformer", "kinesis_target", "redshift_target", "retry_policy", "run_command_targets",
+      "sagemaker_pipeline_target", "sagemaker_pipeline_target.pipeline_parameter_list", "sqs_target",
+    ],
+    sets: [
+      "ecs_target.capacity_provider_strategy", "ecs_target.network_configuration.security_groups",
+      "ecs_target.network_configuration.subnets", "ecs_target.placement_constraint",
+      "sagemaker_pipeline_target.pipeline_parameter_list",
+    ],
+    computed: ["region", "target_id"],
+    pulumiExport: ["cloudwatch/eventTarget", "EventTarget"],
+    pulumiNames: {
+      "ecs_target.capacity_provider_strategy": "capacityProviderStrategies",
+      "ecs_target.ordered_placement_strategy": "orderedPlacementStrategies",
+      "ecs_target.placement_constraint": "placementConstraints",
+      "sagemaker_pipeline_target.pipeline_parameter_list": "pipelineParameterLists",
+    },
+  },
   aws_default_security_group: {
     sets: ["egress", "egress.security_groups", "ingress", "ingress.security_groups"],
     computed: ["egress", "ingress", "region", "vpc_id"],
@@ -96,6 +125,16 @@ export const schema: ProviderSchema = {
   aws_iam_instance_profile: {
     computed: ["name", "name_prefix"],
     pulumiExport: ["iam/instanceProfile", "InstanceProfile"],
+  },
+  aws_iam_openid_connect_provider: {
+    sets: ["client_id_list"],
+    computed: ["thumbprint_list"],
+    pulumiExport: ["iam/openIdConnectProvider", "OpenIdConnectProvider"],
+    pulumiNames: {client_id_list: "clientIdLists", thumbprint_list: "thumbprintLists"},
+  },
+  aws_iam_policy: {
+    computed: ["name", "name_prefix"],
+    pulumiExport: ["iam/policy", "Policy"],
   },
   aws_iam_role: {
     computed: ["name", "name_prefix"],
@@ -347,6 +386,17 @@ export const schema: ProviderSchema = {
     computed: ["egress", "ingress", "name", "name_prefix", "region", "vpc_id"],
     cdktfNames: {"egress.self": "selfAttribute", "ingress.self": "selfAttribute"},
     pulumiExport: ["ec2/securityGroup", "SecurityGroup"],
+  },
+  aws_sqs_queue: {
+    computed: [
+      "deduplication_scope", "fifo_throughput_limit", "kms_data_key_reuse_period_seconds", "name", "name_prefix",
+      "policy", "redrive_allow_policy", "redrive_policy", "region", "sqs_managed_sse_enabled",
+    ],
+    pulumiExport: ["sqs/queue", "Queue"],
+  },
+  aws_sqs_queue_policy: {
+    computed: ["region"],
+    pulumiExport: ["sqs/queuePolicy", "QueuePolicy"],
   },
   aws_subnet: {
     computed: [

@@ -46,11 +46,16 @@ const ownBucket: Naming = ({ bucket: name }) => {
 
 const resources: Readonly<Record<keyof AwsResources, Naming | null>> = {
   aws_autoscaling_group: inRegion("Auto Scaling group"),
+  aws_autoscaling_lifecycle_hook: null,
+  aws_cloudwatch_event_rule: inRegion("EventBridge rule"),
+  aws_cloudwatch_event_target: null,
   aws_default_security_group: null,
   aws_ebs_volume: null,
   aws_eip: null,
   aws_eip_association: null,
   aws_iam_instance_profile: inAccount("instance profile"),
+  aws_iam_openid_connect_provider: ({ url }, { provider }) => unique("OIDC provider", url, accountOf(provider)),
+  aws_iam_policy: inAccount("IAM policy"),
   aws_iam_role: inAccount("IAM role"),
   aws_iam_role_policy: null,
   aws_iam_role_policy_attachment: null,
@@ -77,6 +82,8 @@ const resources: Readonly<Record<keyof AwsResources, Naming | null>> = {
   aws_s3_object: null,
   // Its name is a word and the whole of the cluster's name, so it differs as the clusters' names do.
   aws_security_group: null,
+  aws_sqs_queue: inRegion("SQS queue"),
+  aws_sqs_queue_policy: null,
   aws_subnet: null,
   aws_vpc: null,
   aws_vpc_ipv4_cidr_block_association: null,

@@ -12,7 +12,7 @@ export const google: ProviderPack = {
   cdktfPackage: "@cdktf/provider-google",
   pulumiPackage: "@pulumi/gcp",
   pulumiModules: { google_service_account: "serviceaccount/account" },
-  lookups: ["google_container_cluster", "google_dns_managed_zone"],
+  lookups: ["google_compute_default_service_account", "google_container_cluster", "google_dns_managed_zone"],
   idArguments: /Ids?$|^(network|subnetwork)$/,
   // Every resource names its own project and location, so the caller's provider cannot misplace one.
   location: {},

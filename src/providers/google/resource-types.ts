@@ -1264,6 +1264,17 @@ export interface GoogleResources {
       | "cluster" | "id" | "initialNodeCount" | "location" | "maxPodsPerNode" | "name" | "namePrefix" | "nodeCount"
       | "operation" | "project" | "version"
   };
+  google_dns_managed_zone_iam_member: {
+    args: {
+      condition?: { description?: Text; expression: Text; title: Text };
+      managedZone: Text;
+      member: Text;
+      project?: Text;
+      role: Text;
+    };
+    attribute:
+      | "etag" | "id" | "managedZone" | "member" | "project" | "role"
+  };
   google_dns_record_set: {
     args: {
       managedZone: Text;
@@ -1343,6 +1354,45 @@ export interface GoogleResources {
     };
     attribute:
       | "id" | "managedZone" | "name" | "project" | "ttl" | "type"
+  };
+  google_iam_workload_identity_pool: {
+    args: {
+      description?: Text;
+      disabled?: boolean;
+      displayName?: Text;
+      project?: Text;
+      workloadIdentityPoolId: Text;
+    };
+    attribute:
+      | "description" | "displayName" | "id" | "name" | "project" | "state" | "workloadIdentityPoolId"
+  };
+  google_iam_workload_identity_pool_provider: {
+    args: {
+      attributeCondition?: Text;
+      attributeMapping?: Dictionary;
+      aws?: { accountId: Text };
+      description?: Text;
+      disabled?: boolean;
+      displayName?: Text;
+      oidc?: {
+        allowedAudiences?: readonly Text[];
+        issuerUri: Text;
+        jwksJson?: Text;
+      };
+      project?: Text;
+      saml?: { idpMetadataXml: Text };
+      workloadIdentityPoolId: Text;
+      workloadIdentityPoolProviderId: Text;
+      x509?: {
+        trustStore: {
+          intermediateCas?: readonly { pemCertificate?: Text }[];
+          trustAnchors: readonly { pemCertificate?: Text }[];
+        };
+      };
+    };
+    attribute:
+      | "attributeCondition" | "description" | "displayName" | "id" | "name" | "project" | "state"
+      | "workloadIdentityPoolId" | "workloadIdentityPoolProviderId"
   };
   google_project_iam_custom_role: {
     args: {
@@ -1509,6 +1559,11 @@ export interface GoogleResources {
 }
 
 export interface GoogleLookups {
+  google_compute_default_service_account: {
+    args: { project?: Text };
+    attribute:
+      | "displayName" | "email" | "id" | "member" | "name" | "project" | "uniqueId"
+  };
   google_container_cluster: {
     args: { location?: Text; name: Text; project?: Text };
     attribute:

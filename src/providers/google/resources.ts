@@ -31,7 +31,9 @@ export const GOOGLE_RESOURCES: Readonly<Record<keyof GoogleResources, ResourceSp
         "network",
         "source_ranges",
         "source_service_accounts",
+        "source_tags",
         "target_service_accounts",
+        "target_tags",
       ],
       keptIfOmitted: ["destination_ranges"],
     },
@@ -176,6 +178,16 @@ export const GOOGLE_RESOURCES: Readonly<Record<keyof GoogleResources, ResourceSp
     },
   },
   google_dns_record_set: { role: "none", plan: { inPlace: ["rrdatas", "ttl", "type"] } },
+  google_dns_managed_zone_iam_member: {
+    role: "grant",
+    grants: binding(({ managed_zone }, describe) => `the DNS zone ${describe(managed_zone)}`),
+    plan: {},
+  },
+  google_iam_workload_identity_pool: { role: "none", plan: { inPlace: ["display_name"] } },
+  google_iam_workload_identity_pool_provider: {
+    role: "none",
+    plan: { inPlace: ["attribute_mapping", "oidc"] },
+  },
   google_project_iam_custom_role: { role: "none", plan: { inPlace: ["permissions", "title"] } },
   google_project_iam_member: {
     role: "grant",
@@ -202,6 +214,7 @@ export const GOOGLE_RESOURCES: Readonly<Record<keyof GoogleResources, ResourceSp
   },
   google_storage_bucket: {
     role: "store",
+    roleByName: ([owner]) => (owner === "discovery" ? { role: "none" } : undefined),
     guards: bucketGuards,
     plan: {
       inPlace: [

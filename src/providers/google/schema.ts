@@ -392,6 +392,11 @@ export const schema: ProviderSchema = {
       "node_config.sole_tenant_config.node_affinity": "nodeAffinities", "node_config.taint": "taints",
     },
   },
+  google_dns_managed_zone_iam_member: {
+    blocks: ["condition"],
+    computed: ["project"],
+    pulumiExport: ["dns/dnsManagedZoneIamMember", "DnsManagedZoneIamMember"],
+  },
   google_dns_record_set: {
     blocks: [
       "routing_policy", "routing_policy.geo", "routing_policy.geo.health_checked_targets",
@@ -408,6 +413,18 @@ export const schema: ProviderSchema = {
       "routing_policy.geo": "geos", "routing_policy.primary_backup.backup_geo": "backupGeos",
       "routing_policy.wrr": "wrrs",
     },
+  },
+  google_iam_workload_identity_pool: {
+    computed: ["project"],
+    pulumiExport: ["iam/workloadIdentityPool", "WorkloadIdentityPool"],
+  },
+  google_iam_workload_identity_pool_provider: {
+    blocks: [
+      "aws", "oidc", "saml", "x509", "x509.trust_store", "x509.trust_store.intermediate_cas",
+      "x509.trust_store.trust_anchors",
+    ],
+    computed: ["project"],
+    pulumiExport: ["iam/workloadIdentityPoolProvider", "WorkloadIdentityPoolProvider"],
   },
   google_project_iam_custom_role: {
     sets: ["permissions"],
@@ -464,6 +481,10 @@ export const schema: ProviderSchema = {
     computed: ["content", "content_type", "deletion_policy", "kms_key_name", "storage_class"],
     cdktfNames: {detect_md5hash: "detectMd5Hash", source_md5hash: "sourceMd5Hash"},
     pulumiExport: ["storage/bucketObject", "BucketObject"],
+  },
+  "data.google_compute_default_service_account": {
+    computed: ["project"],
+    pulumiExport: ["compute/getDefaultServiceAccount", "getDefaultServiceAccountOutput"],
   },
   "data.google_container_cluster": {
     pulumiExport: ["container/getCluster", "getClusterOutput"],

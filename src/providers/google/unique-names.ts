@@ -34,7 +34,11 @@ const resources: Readonly<Record<keyof GoogleResources, Naming | null>> = {
   google_compute_subnetwork: inProject("subnetwork", "region"),
   google_container_cluster: inProject("GKE cluster", "location"),
   google_container_node_pool: null,
+  google_dns_managed_zone_iam_member: null,
   google_dns_record_set: record,
+  // Its ID holds the deployment's.
+  google_iam_workload_identity_pool: null,
+  google_iam_workload_identity_pool_provider: null,
   google_project_iam_custom_role: ({ roleId, project }) => unique("custom role", roleId, [literal(project)]),
   google_project_iam_member: null,
   google_secret_manager_secret_iam_member: null,

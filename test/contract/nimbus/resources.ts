@@ -74,7 +74,7 @@ export function buildGraph(topology: Topology): Graph {
   });
   for (const group of groups) {
     const scope = group.role === "master" ? stack.component("ControlPlane") : stack.component("NodeGroup", group.name);
-    const { userData, objects } = boot(scope, group);
+    const { userData, objects } = boot.ofGroup(scope, group);
     const { machineType: shape, image, minSize: least, maxSize: most } = group;
     const args = { shape, image, disk: group.rootVolume.sizeGiB, greeting: userData ?? undefined, least, most };
     scope.resource("nimbus_flock", [group.name], args, { dependsOn: objects });

@@ -16,24 +16,26 @@ all_peers() {
 
 # write_etcd_manifest CLUSTER new|existing INITIAL_CLUSTER
 write_etcd_manifest() {
-  local folder=$RUN_DIR/etcd-$1 pod manifest restore
+  local folder=$RUN_DIR/etcd-$1 pod manifest restore requests
   # The token makes a restored cluster another one, which members from before cannot disturb.
   restore=$(volume_restore "$1")
   rm -rf "$folder"
   mkdir "$folder"
-  kubeadm_config 'document("ClusterConfiguration"; .etcd.local |= (.dataDir = $data | .extraArgs |= arguments({
+  kubeadm_config 'document("ClusterConfiguration"; .etcd.local |= (.dataDir = $data | .extraArgs |= arguments(($ports.tuning.flags // {}) + {
       name: $slot, "initial-cluster": $members, "initial-cluster-state": $state, "initial-cluster-token": $token,
       "advertise-client-urls": "https://\($address):\($ports.client)",
       "listen-client-urls": "https://127.0.0.1:\($ports.client),https://\($address):\($ports.client)",
       "initial-advertise-peer-urls": "https://\($address):\($ports.peer)",
       "listen-peer-urls": "https://\($address):\($ports.peer)",
-      "listen-metrics-urls": "http://127.0.0.1:\($ports.metrics)"
+      "listen-metrics-urls": (["http://127.0.0.1:\($ports.metrics)"] + ($ports.tuning.metricsUrls // []) | join(","))
     })))' --arg data "/mnt/etcd-$1/data" --arg slot "$GROUP" --arg state "$2" --arg members "$3" \
     --arg token "$1-${restore:-$(deployment_id)}" --argjson ports "$(machine ".etcd.$1")" >"$folder/config"
   # kubeadm knows one etcd, and writes elsewhere only in a dry run.
   KUBEADM_INIT_DRYRUN_DIR=$folder init_phase "$folder/config" etcd local --dry-run
   pod=$(etcd_pod "$1")
   manifest=$(sed -E "s/^(  name|    component): etcd$/\1: $pod/" "$(find "$folder" -name etcd.yaml)")
+  requests=$(machine ".etcd.$1"'.tuning.requests // {} | select(. != {}) | to_entries | map("\(.key)=\(.value)") | join(",")')
+  [[ -z $requests ]] || manifest=$(kubectl set resources --local -f - -o yaml --requests "$requests" <<<"$manifest")
   install -d -m 700 "/mnt/etcd-$1/data"
   write_file "$(etcd_manifest "$1")" 600 <<<"$manifest"
 }

@@ -3,12 +3,12 @@
 # What a master does once its API server answers. Each task has its own loop, so one that is stuck blocks no other.
 
 start_maintenance() {
-  keep 300 "the cluster's settings and add-ons" configure_cluster
+  keep 300 "the cluster's settings" configure_cluster
+  keep 20 'the add-ons' sync_addons
   AFTER=$(delay_if_new 20) keep 3600 "the API server's access to kubelets" grant_kubelet_access
   keep 3600 'this master to register' once registered register_master
   # This restarts the kubelet, whose pods are then unready for a moment. Later, that could stop a rolling update.
   AFTER=$(delay_if_new 30) keep 3600 "the kubelet's own certificate" once finalized finalize_kubelet
-  optional start_enforcing_addons
   # No machine's boot waits for these. A new cluster's first token comes with its settings.
   AFTER=20 keep 10 'the nodes to be checked' reconcile_nodes
   AFTER=20 keep 60 'the join token' publish_join_token "$RUN_DIR/token.json"
@@ -71,11 +71,10 @@ configure_cluster() {
   # The phase always creates a token. This one is never published.
   kubeadm_config 'document("InitConfiguration"; .bootstrapTokens //= [{ttl: "1m"}])' >"$config"
   once uploaded upload_settings "$config"
-  apply_addons_or_back_off
   printf '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "keelson"}, "data": {"settings": "%s"}}' "$wanted" |
     apply_object api/v1/namespaces/kube-system/configmaps/keelson
   release_lock settings
-  log "Applied the cluster's settings and add-ons."
+  log "Applied the cluster's settings."
 }
 
 # A slot that does not answer counts as not upgraded, since its machine may come back with the old version.

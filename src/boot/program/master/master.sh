@@ -31,12 +31,18 @@ boot_master() {
   systemctl start kubelet
   start_reporting
   together start_etcd "${clusters[@]}"
+  optional choose_signer
+  optional prepare_encryption
+  optional prepare_token_webhook
   once control-plane init_phase "$MASTER_CONFIG" control-plane all
   await 'the API server' wait_for_api
   log 'The API server is ready.'
   # By now the kubelet waits up to a minute between its attempts to reach it.
   once reconnected systemctl restart kubelet
   start_maintenance
+  optional start_publishing_keys
+  optional start_switching_signer
+  optional start_encrypting
   optional start_backups
 }
 

@@ -23,7 +23,8 @@ put_report_lease() {
 # Its time is taken before the checks, so a report that is newer than an event reflects that event. A learner refuses
 # to list members.
 make_report() {
-  local time=$EPOCHSECONDS cluster url requests=() answers=()
+  local time=$EPOCHSECONDS cluster url requests=() answers=() file warnings=''
+  for file in "$RUN_DIR"/warning-*; do warnings+=$(<"$file")$'\n'; done
   note_certificates
   ask_for_report api "https://$ADDRESS:$API_PORT/readyz" "${READY_CHECK[@]}"
   for cluster in $ETCD_CLUSTERS; do
@@ -34,7 +35,7 @@ make_report() {
   done
   curl --parallel --parallel-immediate --no-progress-meter "${requests[@]:1}" || true
   jq -cn --arg group "$GROUP" --arg providerId "$PROVIDER_ID" --argjson time "$time" --arg clusters "$ETCD_CLUSTERS" \
-    --rawfile certificates "$RUN_DIR/report-certificates" "${answers[@]}" '
+    --rawfile certificates "$RUN_DIR/report-certificates" --arg warnings "$warnings" "${answers[@]}" '
     def answer($name): try ($ARGS.named[$name] | fromjson) catch null;
     def member: . as $cluster | answer("\($cluster)-status") | if . then {
       hasQuorum: ($ARGS.named["\($cluster)-health"] != ""), isLearner: (.isLearner // false),
@@ -43,7 +44,7 @@ make_report() {
     } else null end;
     {format: 1, group: $group, providerId: $providerId, time: $time, isApiReady: ($api != ""),
       certificates: [$certificates | split("\n")[] | select(. != "") | split(" ") | {name: .[0], expires: (.[1] | tonumber)}],
-      etcd: ($clusters | split(" ") | map({(.): member}) | add)}'
+      warnings: ($warnings | split("\n")[:-1]), etcd: ($clusters | split(" ") | map({(.): member}) | add)}'
 }
 
 # ask_for_report NAME URL CURL_ARGUMENTS...: adds to the caller's one curl. A failure leaves the answer empty.

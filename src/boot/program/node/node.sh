@@ -7,6 +7,7 @@ boot_node() {
   await 'the metadata service to be closed to pods' cloud_shield
   optional start_registry_logins
   shorten_failover
+  optional leave_warm_pool
   update_api_hosts
   if ! has_joined; then
     log "Waiting for a master's API server."

@@ -1,8 +1,13 @@
 import * as z from "zod";
+import { imageOverride } from "../../../addons/fields.js";
+import { parseBool } from "../../../base/go-values.js";
+import { effectsOf, fields, opaque } from "../../../manifest/effects.js";
+import { matching } from "../../../manifest/scalars.js";
 import type { ChartValues } from "../../../model/addons/definition.js";
 import { objectList, proxyVariables, SYSTEM_NAMESPACE } from "../../../model/addons/objects.js";
 import { harmless, POD_NETWORK, setting } from "../../../model/meanings.js";
 import { allow, type Statement } from "../policy.js";
+import { regionalCredentialsOf } from "./credentials.js";
 import { type AwsAddon, ec2Actions, type PolicyScope, stringEquals } from "./permissions.js";
 
 /** The chart's own registry needs credentials, and differs by region. */
@@ -13,7 +18,29 @@ const CLUSTER_TAG = "cluster.k8s.amazonaws.com/name";
 /** The keys of the tags that the plug-in puts on each interface of its machine, the first one too. */
 export const INTERFACE_TAGS = [CLUSTER_TAG, "eks:eni:owner", "node.k8s.amazonaws.com/instance_id"];
 
-export const amazonVpc: AwsAddon = {
+const SERVICE_ACCOUNT = "aws-node";
+
+const schema = z.object({
+  imageName: imageOverride,
+  initImageName: imageOverride,
+  env: z
+    .array(
+      z.object({
+        name: matching(/^\w+$/, "a variable's name", "Write it like WARM_IP_TARGET.").describe("The variable's name."),
+        value: z.string().optional().describe("The variable's value."),
+      }),
+    )
+    .optional()
+    .describe("The plug-in's settings. With ENABLE_PREFIX_DELEGATION, every node takes 110 pods."),
+});
+
+type Settings = z.infer<typeof schema>;
+
+function variablesOf({ env = [] }: Settings): Record<string, string> {
+  return Object.fromEntries(env.map(({ name, value = "" }) => [name, value]));
+}
+
+export const amazonVpc: AwsAddon<Settings> = {
   name: "amazonvpc",
   description: "The plug-in for networking.amazonvpc.",
   releases: {
@@ -23,26 +50,36 @@ export const amazonVpc: AwsAddon = {
   field: {
     parent: "spec.networking",
     key: "amazonvpc",
-    schema: z.object({}).describe("Pods take addresses from the VPC."),
+    schema: schema.describe("Pods take addresses from the VPC."),
+    effects: effectsOf(fields(opaque(), "imageName initImageName"), fields(opaque("network-replaced"), "env")),
   },
-  install: { when: "networking", routing: "cloud-addresses", ports: [] },
-  permissions: { roles: ["master", "node"], statements },
+  install: {
+    when: "networking",
+    routing: () => "cloud-addresses",
+    ports: () => [],
+    assignsPrefixes: (settings) => parseBool(variablesOf(settings).ENABLE_PREFIX_DELEGATION ?? "") === true,
+  },
+  permissions: { serviceAccount: SERVICE_ACCOUNT, roles: ["master", "node"], statements },
   objects: () => objectList(),
   chart: {
     repository: "https://aws.github.io/eks-charts",
     name: "aws-vpc-cni",
     versionPrefix: "",
     namespace: SYSTEM_NAMESPACE,
-    values({ cluster, image }) {
-      const from = (name: string): ChartValues => ({ overrideRepository: image(`${REGISTRY}/${name}`) });
+    values(input) {
+      const { cluster, settings, image } = input;
+      const { isOwn, env, volumes, volumeMounts } = regionalCredentialsOf(input, SERVICE_ACCOUNT);
+      const from = (name: string, own: string | undefined): ChartValues =>
+        own ? { override: image(own) } : { overrideRepository: image(`${REGISTRY}/${name}`) };
       return {
-        image: from("amazon-k8s-cni"),
-        init: { image: from("amazon-k8s-cni-init") },
+        image: from("amazon-k8s-cni", settings.imageName),
+        init: { image: from("amazon-k8s-cni-init", settings.initImageName) },
         // It enforces network policies only with a controller that EKS alone runs.
         nodeAgent: { enabled: false },
         // It tags network interfaces with the name, and its IAM permissions depend on that tag.
-        env: { CLUSTER_NAME: cluster.name },
-        extraEnv: proxyVariables(cluster),
+        env: { ...variablesOf(settings), CLUSTER_NAME: cluster.name },
+        extraEnv: [...env, ...proxyVariables(cluster)],
+        ...(isOwn && { extraVolumes: volumes, extraVolumeMounts: volumeMounts }),
       };
     },
     meanings: [

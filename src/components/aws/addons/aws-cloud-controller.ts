@@ -2,7 +2,10 @@ import { cloudControllerFor } from "../../../addons/cloud-controller.js";
 import { minorOf } from "../../../catalog/kubernetes.js";
 import type { AddonInput } from "../../../model/addons/definition.js";
 import { allow, type Statement } from "../policy.js";
-import { type AwsAddon, actions, ec2Actions, type PolicyScope, stringEquals } from "./permissions.js";
+import { regionalCredentialsOf } from "./credentials.js";
+import { type AwsAddon, ec2Actions, elbActions, type PolicyScope, stringEquals } from "./permissions.js";
+
+const WORKLOAD = "aws-cloud-controller-manager";
 
 export const cloudController: AwsAddon = cloudControllerFor({
   name: "aws-cloud-controller",
@@ -18,16 +21,15 @@ export const cloudController: AwsAddon = cloudControllerFor({
       { since: 31, version: "1.31.9" },
     ],
   },
-  permissions: { roles: ["master"], statements },
+  permissions: { serviceAccount: WORKLOAD, roles: ["master"], statements },
+  credentials: (input) => regionalCredentialsOf(input, WORKLOAD),
   builtFor: minorOf,
-  workload: "aws-cloud-controller-manager",
+  workload: WORKLOAD,
   image: "registry.k8s.io/provider-aws/cloud-controller-manager",
   provider: "aws",
   clusterName: (cluster) => cluster,
   check: checkRouteTable,
 });
-
-const elbActions = (names: string): string[] => actions("elasticloadbalancing", names);
 
 /** cloud-provider-aws' docs/prerequisites.md and the calls in its source, which has no volume code. */
 function statements({ tag, hasRoutes, ec2 }: PolicyScope): Statement[] {

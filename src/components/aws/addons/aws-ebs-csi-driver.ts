@@ -1,9 +1,21 @@
 import type { IToleration } from "kubernetes-models/v1";
+import * as z from "zod";
+import { flag } from "../../../addons/fields.js";
+import { SNAPSHOT_CONTROLLER } from "../../../addons/snapshot-controller.js";
+import { effectsOf, fields, ROUTINE, risks } from "../../../manifest/effects.js";
+import { labels } from "../../../manifest/scalars.js";
 import type { AddonInput, ChartValues, ImageTags } from "../../../model/addons/definition.js";
-import { controllerReplicas, MASTER_LABEL, objectList, SYSTEM_NAMESPACE } from "../../../model/addons/objects.js";
+import {
+  controllerReplicas,
+  MASTER_LABEL,
+  objectList,
+  onHostNetwork,
+  SYSTEM_NAMESPACE,
+} from "../../../model/addons/objects.js";
 import { dangerIf, harmless, setting, turnsOff } from "../../../model/meanings.js";
 import { allow, type Statement } from "../policy.js";
 import { reservedAttachments } from "./attachments.js";
+import { credentialsOf } from "./credentials.js";
 import { type AwsAddon, actions, ec2Actions, type PolicyScope, stringEquals } from "./permissions.js";
 
 const DRIVER = "public.ecr.aws/ebs-csi-driver";
@@ -32,16 +44,36 @@ const TAGS: Readonly<Record<string, ImageTags>> = {
   },
 };
 
-export const ebsCsiDriver: AwsAddon = {
+const SERVICE_ACCOUNT = "ebs-csi-controller-sa";
+
+const schema = z.object({
+  enabled: flag("False leaves the driver to you. Default: true."),
+  managed: flag("False does the same."),
+  volumeAttachLimit: z.int().positive().optional().describe("The most volumes on a node. Default: by instance type."),
+  podAnnotations: labels.optional().describe("Annotations of its pods."),
+});
+
+type Settings = z.infer<typeof schema>;
+
+export const ebsCsiDriver: AwsAddon<Settings> = {
   name: "aws-ebs-csi-driver",
   description: "Creates and attaches volumes, with a default storage class.",
   releases: {
     source: "https://github.com/kubernetes-sigs/aws-ebs-csi-driver",
     versions: [{ since: 31, version: "2.63.1" }],
   },
-  field: null,
+  field: {
+    parent: "spec.cloudConfig",
+    key: "awsEBSCSIDriver",
+    schema: schema.describe("The add-on aws-ebs-csi-driver."),
+    effects: effectsOf(
+      fields(risks("capacity-removed"), "enabled managed"),
+      fields(ROUTINE, "volumeAttachLimit podAnnotations"),
+    ),
+  },
+  switchedBy: ({ enabled, managed }) => (enabled === false || managed === false ? "user" : undefined),
   install: { when: "always", without: null },
-  permissions: { roles: ["master"], statements },
+  permissions: { serviceAccount: SERVICE_ACCOUNT, roles: ["master"], statements },
   objects: () => objectList(),
   chart: {
     repository: "https://kubernetes-sigs.github.io/aws-ebs-csi-driver",
@@ -66,13 +98,14 @@ export const ebsCsiDriver: AwsAddon = {
       ),
     }),
     // The controller gets the masters' credentials only on the host's network, for which the chart has no value.
-    patches: [
-      { resource: "deployment/ebs-csi-controller", patch: { spec: { template: { spec: { hostNetwork: true } } } } },
-    ],
+    patches: (input) => [onHostNetwork("ebs-csi-controller", !credentialsOf(input, SERVICE_ACCOUNT).isOwn)],
   },
 };
 
-function values({ context, cluster, image }: AddonInput): ChartValues {
+function values(input: AddonInput<Settings>): ChartValues {
+  const { context, cluster, settings, image, has } = input;
+  const { volumeAttachLimit, podAnnotations } = settings;
+  const { isOwn, env, volumes, volumeMounts } = credentialsOf(input, SERVICE_ACCOUNT);
   const from = (repository: string): ChartValues => ({ image: { repository: image(repository) } });
   const { proxy } = cluster;
   const defaultClass = {
@@ -86,6 +119,10 @@ function values({ context, cluster, image }: AddonInput): ChartValues {
     ...from(`${DRIVER}/aws-ebs-csi-driver`),
     sidecars: {
       ...Object.fromEntries(Object.entries(SIDECARS).map(([key, name]) => [key, from(`${COMPONENTS}/${name}`)])),
+      // The chart would go by the kinds that the cluster has, and the snapshot controller comes later.
+      ...(has(SNAPSHOT_CONTROLLER) && {
+        snapshotter: { ...from(`${COMPONENTS}/${SIDECARS.snapshotter}`), forceEnable: true },
+      }),
       volumemodifier: from(`${DRIVER}/volume-modifier-for-k8s`),
     },
     controller: {
@@ -94,14 +131,19 @@ function values({ context, cluster, image }: AddonInput): ChartValues {
       replicaCount: controllerReplicas(cluster),
       nodeSelector: { [MASTER_LABEL]: "" },
       tolerations: [{ operator: "Exists", effect: "NoSchedule" }] satisfies IToleration[],
+      ...(isOwn && { env, volumes, volumeMounts }),
+      ...(podAnnotations && { podAnnotations }),
     },
     node: {
       // Pods cannot reach the metadata service, so the driver cannot count what is attached already.
       metadataSources: "kubernetes",
-      reservedVolumeAttachments: reservedAttachments(context, cluster),
+      ...(volumeAttachLimit
+        ? { volumeAttachLimit }
+        : { reservedVolumeAttachments: reservedAttachments(context, cluster) }),
       enableWindows: false,
+      ...(podAnnotations && { podAnnotations }),
     },
-    storageClasses: [defaultClass],
+    storageClasses: context.spec.cloudConfig?.manageStorageClasses === false ? [] : [defaultClass],
     ...(proxy && { proxy: { http_proxy: proxy.url, no_proxy: proxy.excludes.join(",") } }),
   };
 }

@@ -1,32 +1,79 @@
+import { snapshotControllerFor } from "../../../addons/snapshot-controller.js";
+import type { Handle } from "../../../graph/builder.js";
+import type { Text } from "../../../graph/value.js";
 import { installedAmong } from "../../../model/addons/definition.js";
-import type { Role } from "../../../model/topology.js";
+import type { Labels } from "../../../model/topology.js";
 import type { AwsTopology } from "../facts.js";
 import type { Statement } from "../policy.js";
+import type { Stack } from "../resources/stack.js";
 import { ownershipKey } from "../tags.js";
 import { amazonVpc } from "./amazonvpc.js";
 import { cloudController } from "./aws-cloud-controller.js";
 import { ebsCsiDriver } from "./aws-ebs-csi-driver.js";
+import { iamAuthenticator } from "./aws-iam-authenticator.js";
+import { loadBalancerController } from "./aws-load-balancer-controller.js";
+import { nodeTerminationHandler } from "./aws-node-termination-handler.js";
+import { cilium } from "./cilium.js";
 import { clusterAutoscaler } from "./cluster-autoscaler.js";
-import type { AwsAddon, PolicyScope } from "./permissions.js";
+import { karpenter } from "./karpenter/addon.js";
+import type { AwsAddon, IamPermissions, PolicyScope } from "./permissions.js";
+import { podIdentityWebhook } from "./pod-identity-webhook.js";
+import { certManager, externalDns } from "./route53.js";
 
 /** In the order in which they are applied. */
-export const addons: readonly AwsAddon[] = [cloudController, amazonVpc, ebsCsiDriver, clusterAutoscaler];
+export const addons: readonly AwsAddon<unknown, object>[] = [
+  cloudController,
+  amazonVpc,
+  cilium,
+  ebsCsiDriver,
+  iamAuthenticator,
+  clusterAutoscaler,
+  karpenter,
+  nodeTerminationHandler,
+  podIdentityWebhook,
+  certManager,
+  snapshotControllerFor("ebs.csi.aws.com", "csi-aws-vsc"),
+  loadBalancerController,
+  externalDns,
+];
 
-/** What the installed add-ons need of a role. */
-export function addonPermissions(role: Role, topology: AwsTopology): Statement[] {
-  const { name, region, podNetwork, cloudFacts } = topology;
-  const arn = (service: string, type: string): string =>
-    `arn:${cloudFacts.partition.name}:${service}:${region}:*:${type}/*`;
+/** What one installed add-on may do, and as whom. */
+export interface AddonPolicy extends Omit<IamPermissions, "statements"> {
+  readonly addon: string;
+  readonly statements: readonly Statement[];
+}
+
+/** Only those that have any statement. With roles of their own, none has instances' `roles`. */
+export function addonPolicies(topology: AwsTopology, deployed: PolicyScope["deployed"]): AddonPolicy[] {
+  const { name, region, podNetwork, groups, cloudFacts, workloadIdentity } = topology;
+  const partition = cloudFacts.partition.name;
+  const arn = (service: string, resource: string): string => `arn:${partition}:${service}:${region}:*:${resource}`;
   const scope: PolicyScope = {
     cluster: name,
     region,
+    partition,
     tag: ownershipKey(name),
     hasRoutes: podNetwork.routing === "cloud-routes",
+    hasRequirements: groups.some(({ cloudFacts: { purchase } }) => purchase.kind === "mixed" && purchase.requirements),
     // A snapshot's ARN has no account, which the wildcard also matches.
-    ec2: (...types) => types.map((type) => arn("ec2", type)),
-    kmsKeys: arn("kms", "key"),
+    ec2: (...types) => types.map((type) => arn("ec2", `${type}/*`)),
+    arn,
+    kmsKeys: arn("kms", "key/*"),
+    deployed,
   };
-  return installedAmong(addons, topology).flatMap(({ permissions }) =>
-    permissions?.roles.includes(role) ? permissions.statements(scope) : [],
+  return installedAmong(addons, topology).flatMap(({ addon: { name: addon, permissions }, facts }) => {
+    const statements = permissions?.statements(scope, facts) ?? [];
+    if (!permissions || statements.length === 0) return [];
+    return { ...permissions, addon, statements, roles: workloadIdentity?.forAddons ? [] : permissions.roles };
+  });
+}
+
+export function addAddonResources(stack: Stack, scalingGroups: ReadonlyMap<string, Text>): Handle[] {
+  return installedAmong(addons, stack.topology).flatMap(
+    ({ addon, facts }) => addon.resources?.(stack, facts, scalingGroups) ?? [],
   );
+}
+
+export function addonNodeTags(topology: AwsTopology): Labels {
+  return Object.assign({}, ...installedAmong(addons, topology).map(({ addon, facts }) => addon.nodeTags?.(facts)));
 }

@@ -1,15 +1,21 @@
 import type { Adapter } from "../../../boot/program.js";
-import { partitionOf } from "../rules/profile.js";
+import { partitionOf } from "../partitions.js";
+import discovery from "./discovery.sh";
 import machine from "./machine.sh";
 import master from "./master.sh";
 import secret from "./secret.sh";
 import store from "./store.sh";
+import volumes from "./volumes.sh";
+import warmPool from "./warm-pool.sh";
 
 export const adapter: Adapter = {
   store,
   machine,
   master,
   secret,
+  discovery,
+  volumes,
+  warmPool,
   environment: (topology, bucket) => ({
     KEELSON_AWS_DOMAIN: partitionOf(topology.region).domain,
     KEELSON_REGION: topology.region,

@@ -29,6 +29,7 @@ export function addApi(
     const target: RecordTarget = loadBalancer ? { loadBalancer } : { addresses: slots.map(addressOf) };
     addRecord(scope, "api", api.publicName, target);
   }
+  if (api.publishesInternalName && loadBalancer) addRecord(scope, "api-internal", api.internalName, { loadBalancer });
   const endpoint = concat(
     "https://",
     api.publicName ?? loadBalancerHost ?? "",

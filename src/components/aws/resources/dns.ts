@@ -1,3 +1,4 @@
+import { CLUSTER_ZONE } from "../../../addons/external-dns.js";
 import type { Text } from "../../../graph/value.js";
 import type { DnsZone } from "../../../model/topology.js";
 import type { AwsHandle, AwsScope, Stack } from "./stack.js";
@@ -12,6 +13,7 @@ const TTL_SECONDS = 60;
 export function addDns(stack: Stack, vpcId: Text): AddRecord {
   const { dns } = stack.topology;
   const zoneId = dns && findZone(stack, dns, vpcId);
+  if (zoneId !== null) stack.deployValues.set(CLUSTER_ZONE, zoneId);
   return (scope, label, name, target) => {
     if (zoneId === null) throw new Error(`${name} has no hosted zone`);
     const answer =

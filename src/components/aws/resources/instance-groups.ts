@@ -1,6 +1,9 @@
+import type { Handle } from "../../../graph/builder.js";
+import type { Text } from "../../../graph/value.js";
 import type { Bastion } from "../../../model/topology.js";
 import type { AddRecord } from "./dns.js";
 import type { EtcdVolume } from "./etcd.js";
+import { addKarpenterGroup } from "./karpenter.js";
 import { addLoadBalancer, HEALTH_TIMING } from "./load-balancer.js";
 import { addScalingGroup, type Foundation, inSubnets } from "./scaling-group.js";
 import type { Slot } from "./slots.js";
@@ -30,13 +33,23 @@ export function addControlPlane(
   stack.output("master_autoscaling_group_ids", "The masters' groups.", ids);
 }
 
-export function addNodeGroups(stack: Stack, foundation: Foundation): void {
-  const ids = stack.topology.groups
-    .filter(({ role }) => role === "node")
-    .map((group) =>
-      addScalingGroup(stack, stack.component("NodeGroup", group.name), foundation, group, inSubnets(foundation, group)),
-    );
-  stack.output("node_autoscaling_group_ids", "The nodes' groups.", ids);
+export interface NodeGroups {
+  /** The Auto Scaling groups' names, by their groups'. */
+  readonly scalingGroups: ReadonlyMap<string, Text>;
+  /** What must exist before Karpenter launches an instance. */
+  readonly forKarpenter: readonly Handle[];
+}
+
+export function addNodeGroups(stack: Stack, foundation: Foundation): NodeGroups {
+  const nodes = stack.topology.groups.filter(({ role }) => role === "node");
+  const scalingGroups = new Map<string, Text>();
+  for (const group of nodes.filter(({ karpenter }) => !karpenter)) {
+    const scope = stack.component("NodeGroup", group.name);
+    scalingGroups.set(group.name, addScalingGroup(stack, scope, foundation, group, inSubnets(foundation, group)));
+  }
+  stack.output("node_autoscaling_group_ids", "The nodes' groups.", [...scalingGroups.values()]);
+  const forKarpenter = nodes.flatMap((group) => (group.karpenter ? addKarpenterGroup(stack, foundation, group) : []));
+  return { scalingGroups, forKarpenter };
 }
 
 export function addBastion(stack: Stack, foundation: Foundation, bastion: Bastion, addRecord: AddRecord): void {

@@ -88,7 +88,7 @@ function disk(
 }
 
 /** Even an image given by ID is looked up, since a launch template must name its root device. */
-function lookUpImage(scope: AwsScope, source: ImageSource): Handle<"id" | "rootDeviceName"> {
+export function lookUpImage(scope: AwsScope, source: ImageSource): Handle<"id" | "rootDeviceName"> {
   const name = [`image-${shortHash(JSON.stringify(source))}`];
   // A pinned image must still be found once its owner deprecates it.
   const includeDeprecated = true;

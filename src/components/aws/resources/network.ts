@@ -28,6 +28,7 @@ export function addNetwork(stack: Stack): Network {
   const subnetId = (name: string): Text => found(ids, name);
 
   const ofNodes = new Set(groups.flatMap(({ role, subnets }) => (role === "node" ? subnets : [])));
+  stack.deployValues.set("network.id", vpcId);
   stack.output("vpc_id", "The network.", vpcId);
   stack.output("vpc_cidr_block", "The network's range.", network.cidr);
   stack.output("subnet_ids", "Every subnet of the cluster.", [...ids.values()]);

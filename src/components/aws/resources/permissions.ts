@@ -2,23 +2,72 @@ import { sortedSet } from "../../../base/order.js";
 import { concat, type Text } from "../../../graph/value.js";
 import { type StoreArea, storeAreas } from "../../../model/store.js";
 import type { Role } from "../../../model/topology.js";
-import { addonPermissions } from "../addons/index.js";
+import { type AddonPolicy, addonPolicies } from "../addons/index.js";
+import { actions, type PolicyScope } from "../addons/permissions.js";
 import type { AwsTopology } from "../facts.js";
+import { groupName } from "../names.js";
 import { allow, type Statement } from "../policy.js";
 import { ownershipKey } from "../tags.js";
+import { discoveryArns } from "./discovery.js";
 import type { Store } from "./store.js";
 
-/** The IAM permissions of a role's instances. A bastion has none. */
-export function permissionsOf(role: Role, topology: AwsTopology, store: Pick<Store, "arn">): Statement[] {
-  if (role === "bastion") return [];
-  return [
-    ...storePermissions(role, topology, store),
-    ...(role === "master" ? volumePermissions(topology) : []),
-    ...(topology.cloudFacts.containerRegistry ? registryPermissions : []),
-    ...secretPermissions(topology),
-    ...addonPermissions(role, topology),
-  ];
+export interface MachinePermissions {
+  readonly inline: readonly Statement[];
+  /** Each is a managed policy. */
+  readonly separate: readonly AddonPolicy[];
 }
+
+/** The IAM permissions of a role's instances. A bastion has none. */
+export function permissionsOf(
+  role: Role,
+  topology: AwsTopology,
+  store: Pick<Store, "arn">,
+  deployed: PolicyScope["deployed"],
+): MachinePermissions {
+  if (role === "bastion") return { inline: [], separate: [] };
+  const ofAddons = addonPolicies(topology, deployed).filter(({ roles }) => roles.includes(role));
+  const inline = [
+    ...storePermissions(role, topology, store),
+    ...(role === "master"
+      ? [...volumePermissions(topology), ...discoveryPermissions(topology)]
+      : warmPoolPermissions(topology)),
+    ...(topology.cloudFacts.containerRegistry ? registryPermissions : []),
+    ...(topology.cloudFacts.sessionManager ? sessionPermissions : []),
+    ...secretPermissions(topology),
+    ...ofAddons.flatMap(({ isLarge, statements }) => (isLarge ? [] : statements)),
+  ];
+  return { inline, separate: ofAddons.filter(({ isLarge }) => isLarge) };
+}
+
+function discoveryPermissions(topology: AwsTopology): Statement[] {
+  const { workloadIdentity: identity, cloudFacts } = topology;
+  if (!identity) return [];
+  // An existing bucket may be public only through each object's ACL.
+  const writes = ["s3:PutObject", ...(identity.discovery.isCreated ? [] : ["s3:PutObjectAcl"])];
+  return [allow("PublishTokenKeys", writes, discoveryArns(identity, cloudFacts.partition))];
+}
+
+function warmPoolPermissions({ name, region, groups, cloudFacts: { partition } }: AwsTopology): Statement[] {
+  const arns = groups
+    .filter(({ warmPool }) => warmPool?.hookSeconds)
+    .map(
+      (group) =>
+        `arn:${partition.name}:autoscaling:${region}:*:autoScalingGroup:*:autoScalingGroupName/${groupName(name, group)}`,
+    );
+  return arns.length > 0 ? [allow("LeaveWarmPool", ["autoscaling:CompleteLifecycleAction"], arns)] : [];
+}
+
+/** Only what a session needs. AWS's managed policy would also let every instance read every parameter. */
+const sessionPermissions = [
+  allow(
+    "AcceptSessions",
+    [
+      "ssm:UpdateInstanceInformation",
+      ...actions("ssmmessages", "CreateControlChannel CreateDataChannel OpenControlChannel OpenDataChannel"),
+    ],
+    ["*"],
+  ),
+];
 
 function storePermissions(role: Role, topology: AwsTopology, store: Pick<Store, "arn">): Statement[] {
   const areas: StoreArea[] = Object.values(storeAreas);

@@ -3,7 +3,8 @@ import type { Handle } from "../../../graph/builder.js";
 import { concat, type Text } from "../../../graph/value.js";
 import type { AwsResources } from "../../../providers/aws/resource-types.js";
 import type { Boot } from "../../boot.js";
-import type { AwsGroup, Purchase } from "../facts.js";
+import { addonNodeTags } from "../addons/index.js";
+import type { AwsGroup, InstanceRequirements, Purchase } from "../facts.js";
 import { groupName } from "../names.js";
 import type { Identity } from "./identity.js";
 import { addLaunchTemplate, type NetworkInterface } from "./launch-template.js";
@@ -51,10 +52,12 @@ export function addScalingGroup(
   attachment: Attachment,
 ): Text {
   const facts = group.cloudFacts;
-  const { userData, objects } = boot(scope, group);
+  const { userData, objects } = boot.ofGroup(scope, group);
   const { networkInterface } = attachment;
   const template = addLaunchTemplate(stack, scope, group, identity, { networkInterface, userData, objects });
-  const tags = Object.entries({ ...facts.autoscalerHints, ...stack.tags.ofGroup(group).entries });
+  const { warmPool } = group;
+  const ofAddons = group.role === "node" ? addonNodeTags(stack.topology) : {};
+  const tags = Object.entries({ ...facts.autoscalerHints, ...ofAddons, ...stack.tags.ofGroup(group).entries });
   const args: GroupArguments = {
     name: groupName(stack.topology.name, group),
     minSize: group.minSize,
@@ -73,6 +76,8 @@ export function addScalingGroup(
     suspendedProcesses: unlessEmpty(facts.suspendedProcesses),
     capacityRebalance: facts.capacityRebalance || undefined,
     protectFromScaleIn: facts.scaleInProtection || undefined,
+    maxInstanceLifetime: facts.maxLifetimeSeconds,
+    warmPool: warmPool && { minSize: warmPool.minSize, maxGroupPreparedCapacity: warmPool.maxSize ?? undefined },
     tag: sortedBy(tags, ([key]) => key).map(([key, value]) => ({
       key,
       value,
@@ -87,7 +92,18 @@ export function addScalingGroup(
     ...(attachment.dependsOn ?? []),
   ];
   const options = { dependsOn, deleteBeforeReplace: true, replaceWith: attachment.replaceWith };
-  return scope.resource("aws_autoscaling_group", [group.name], args, options).ref("id");
+  const id = scope.resource("aws_autoscaling_group", [group.name], args, options).ref("id");
+  if (warmPool?.hookSeconds) {
+    // warm-pool.sh knows it by this name.
+    scope.resource("aws_autoscaling_lifecycle_hook", [group.name, "warm"], {
+      name: "kops-warmpool",
+      autoscalingGroupName: id,
+      lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING",
+      heartbeatTimeout: warmPool.hookSeconds,
+      defaultResult: "ABANDON",
+    });
+  }
+  return id;
 }
 
 function launchArguments(
@@ -101,7 +117,9 @@ function launchArguments(
     mixedInstancesPolicy: {
       launchTemplate: {
         launchTemplateSpecification: { launchTemplateId: id, version },
-        override: purchase.machineTypes.map((instanceType) => ({ instanceType })),
+        override: purchase.requirements
+          ? [{ instanceRequirements: requirementsOf(purchase.requirements) }]
+          : purchase.machineTypes.map((instanceType) => ({ instanceType })),
       },
       instancesDistribution: {
         onDemandAllocationStrategy: purchase.onDemandStrategy,
@@ -113,6 +131,15 @@ function launchArguments(
         spotMaxPrice: purchase.maxPrice ?? undefined,
       },
     },
+  };
+}
+
+function requirementsOf({ vcpu, memoryMiB, excluded }: InstanceRequirements) {
+  return {
+    vcpuCount: { min: vcpu.min, max: vcpu.max ?? undefined },
+    memoryMib: { min: memoryMiB.min, max: memoryMiB.max ?? undefined },
+    excludedInstanceTypes: unlessEmpty(excluded),
+    burstablePerformance: "included",
   };
 }
 

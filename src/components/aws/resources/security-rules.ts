@@ -28,6 +28,7 @@ const PROTOCOLS: Readonly<Record<Traffic["protocol"], string>> = {
   udp: "udp",
   icmp: "icmp",
   ipip: "4",
+  esp: "50",
   all: "-1",
 };
 const TYPES = { from: "aws_vpc_security_group_ingress_rule", to: "aws_vpc_security_group_egress_rule" } as const;

@@ -3,13 +3,15 @@ import type { Context } from "../../../model/cloud.js";
 import type { Topology } from "../../../model/topology.js";
 import type { AwsFacts, AwsGroupFacts } from "../facts.js";
 import { groupName } from "../names.js";
+import { partitionOf } from "../partitions.js";
 import { MAX_KEY_LENGTH, ownershipKey } from "../tags.js";
 import { checkBoot } from "./boot.js";
 import { checkLabels } from "./labels.js";
 import { checkNetwork, emptiesDefaultSecurityGroup } from "./network.js";
 import { checkPolicySizes, extraPolicies } from "./policies.js";
-import { partitionOf } from "./profile.js";
 import { checkReferences } from "./references.js";
+import { serviceAccountRoles } from "./service-accounts.js";
+import { checkSpotDraining } from "./spot.js";
 
 export function clusterFacts(topology: Topology<unknown, AwsGroupFacts>, context: Context): AwsFacts {
   const { name, spec, place, problems } = context;
@@ -28,6 +30,7 @@ export function clusterFacts(topology: Topology<unknown, AwsGroupFacts>, context
   }
 
   const assumed = spec.keelson?.aws?.assumeRole;
+  const serviceAccounts = serviceAccountRoles(topology, context);
   const cloudFacts: AwsFacts = {
     partition: partitionOf(topology.region),
     accountId: spec.keelson?.aws?.accountId ?? null,
@@ -42,7 +45,10 @@ export function clusterFacts(topology: Topology<unknown, AwsGroupFacts>, context
       node: extraPolicies(context, groups, "node"),
       bastion: extraPolicies(context, groups, "bastion"),
     },
+    ...(serviceAccounts && { serviceAccounts }),
+    ...(spec.keelson?.aws?.sessionManager && { sessionManager: true }),
   };
+  checkSpotDraining(topology, context);
   checkBoot(topology, context);
   checkPolicySizes({ ...topology, cloudFacts }, context);
   return cloudFacts;

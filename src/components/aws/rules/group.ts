@@ -1,3 +1,4 @@
+import { parseDuration } from "../../../base/go-values.js";
 import { repeats, sortedSet } from "../../../base/order.js";
 import type { Place, Problems } from "../../../base/problems.js";
 import type { Placed } from "../../../manifest/cluster-manifest.js";
@@ -6,12 +7,14 @@ import type { Context } from "../../../model/cloud.js";
 import { checkImageFits } from "../../../model/image-size.js";
 import type { Group } from "../../../model/topology.js";
 import { awsMachine } from "../catalog/instance-types.js";
-import type { AwsGroupFacts } from "../facts.js";
+import type { AwsGroupFacts, Purchase } from "../facts.js";
+import { partitionOf } from "../partitions.js";
 import { AUTOSCALED_TAG } from "../tags.js";
 import { checkImageArchitecture, imageSizes, imageSource } from "./image.js";
 import { autoscalerHints, checkLabels } from "./labels.js";
-import { partitionOf, profile } from "./profile.js";
+import { profile } from "./profile.js";
 import { resolvePurchase } from "./purchase.js";
+import { hasSpot } from "./spot.js";
 import { checkDisks } from "./volumes.js";
 
 export function groupFacts(
@@ -33,6 +36,16 @@ export function groupFacts(
   checkImageFits(group, imageSizes, place.at("rootVolumeSize"), problems);
   checkImageArchitecture(group, place.at("image"), problems);
 
+  const purchase = resolvePurchase(group, written, problems);
+  const maxLifetimeSeconds = resolveLifetime(group, written, problems);
+  if (group.karpenter) checkKarpenterGroup(written, purchase, problems);
+  if (group.warmPool && hasSpot(purchase)) {
+    problems.error(
+      place.at("warmPool"),
+      "a warm pool cannot hold Spot Instances",
+      "Set this group's warmPool.maxSize to 0.",
+    );
+  }
   return {
     image: imageSource(group.image, partition, place.at("image"), problems),
     instanceProfile: spec.iam?.profile ?? null,
@@ -40,7 +53,7 @@ export function groupFacts(
     additionalSecurityGroups: sortedSet(spec.additionalSecurityGroups ?? []),
     classicBalancers: sortedSet(loadBalancers.flatMap(({ loadBalancerName }) => loadBalancerName ?? [])),
     targetGroups: sortedSet(loadBalancers.flatMap(({ targetGroupArn }) => targetGroupArn ?? [])),
-    purchase: resolvePurchase(group, written, problems),
+    purchase,
     capacityRebalance: spec.capacityRebalance ?? false,
     tenancy: spec.tenancy ?? null,
     metadata: {
@@ -52,8 +65,57 @@ export function groupFacts(
     ebsOptimized: spec.rootVolumeOptimization ?? null,
     suspendedProcesses: sortedSet(spec.suspendProcesses ?? []),
     scaleInProtection: spec.instanceProtection ?? false,
+    ...(maxLifetimeSeconds > 0 && { maxLifetimeSeconds }),
     autoscalerHints: autoscalerHints(group, place, problems),
   };
+}
+
+const LIFETIME_SECONDS = { shortest: 86_400, longest: 31_536_000 };
+
+/** 0 for none. Karpenter has no bounds. */
+function resolveLifetime(
+  { role, karpenter }: Group,
+  { value: spec, place }: Placed<InstanceGroupSpec>,
+  problems: Problems,
+): number {
+  const seconds = Math.round(parseDuration(spec.maxInstanceLifetime ?? "0") ?? 0);
+  const at = place.at("maxInstanceLifetime");
+  if (seconds > 0 && !karpenter && (seconds < LIFETIME_SECONDS.shortest || seconds > LIFETIME_SECONDS.longest)) {
+    problems.error(
+      at,
+      `Auto Scaling does not take a lifetime of ${spec.maxInstanceLifetime}`,
+      "Give 24h to 8760h, or 0.",
+    );
+  } else if (seconds > 0 && role === "master") {
+    const message = "masters that started together are replaced together, with no check of etcd's quorum";
+    problems.warn(at, message, "Remove this, and run keelson rolling-update --force on a schedule.");
+  }
+  return seconds;
+}
+
+/** What only an Auto Scaling group or its launch template has. */
+const NOT_KARPENTERS =
+  `capacityRebalance cpuCredits externalLoadBalancers instanceProtection rollingUpdate rootVolumeOptimization
+  suspendProcesses`.split(/\s+/);
+
+function checkKarpenterGroup(
+  { value: spec, place }: Placed<InstanceGroupSpec>,
+  purchase: Purchase,
+  problems: Problems,
+): void {
+  for (const field of Object.keys(spec).filter((field) => NOT_KARPENTERS.includes(field))) {
+    problems.warn(
+      place.at(field),
+      "Karpenter has no such setting, so the group's instances go without it",
+      "Remove it.",
+    );
+  }
+  if (spec.maxPrice) problems.warn(place.at("maxPrice"), "Karpenter pays up to the On-Demand price", 'Write "".');
+  const excluded = (purchase.kind === "mixed" && purchase.requirements?.excluded) || [];
+  for (const pattern of excluded.filter((pattern) => !/^[\w-]+\.(\*|[\w-]+)$/.test(pattern))) {
+    const at = place.at("mixedInstancesPolicy", "instanceRequirements", "excludedInstanceTypes");
+    problems.warn(at, `Karpenter may still launch ${pattern}`, "Name whole families, such as m5.*, or single types.");
+  }
 }
 
 function resolveHopLimit({ role }: Group, spec: InstanceGroupSpec, place: Place, problems: Problems): number {

@@ -33,14 +33,19 @@ export function extraPolicies(
 }
 
 /** IAM's limit for all of a role's inline policies together. White space does not count. */
-const MAX_INLINE_CHARACTERS = 10_240;
+export const MAX_INLINE_CHARACTERS = 10_240;
+/** Stands for a hosted zone's. */
+const LONGEST_ID = "Z".repeat(32);
 
 export function checkPolicySizes(topology: AwsTopology, { spec, place, problems }: Context): void {
   const { partition, policies } = topology.cloudFacts;
   const arn = `arn:${partition.name}:s3:::${topology.store.bucket ?? LONGEST_BUCKET_NAME}`;
   for (const role of ["master", "node", "bastion"] as const) {
     if (!topology.groups.some((group) => group.role === role && group.cloudFacts.instanceProfile === null)) continue;
-    const [own, extra] = [sizeOf(permissionsOf(role, topology, { arn })), sizeOf(policies[role].statements)];
+    const [own, extra] = [
+      sizeOf(permissionsOf(role, topology, { arn }, () => LONGEST_ID).inline),
+      sizeOf(policies[role].statements),
+    ];
     if (own + extra <= MAX_INLINE_CHARACTERS) continue;
     const key = KEYS[role].find((key) => spec.additionalPolicies?.[key]);
     problems.error(
@@ -51,12 +56,12 @@ export function checkPolicySizes(topology: AwsTopology, { spec, place, problems 
   }
 }
 
-function sizeOf(statements: readonly JsonWithExpressions[]): number {
+export function sizeOf(statements: readonly JsonWithExpressions[]): number {
   const text = policyDocument(statements);
   return statements.length > 0 && typeof text === "string" ? text.replace(/\s/g, "").length : 0;
 }
 
-function parseStatements(text: string, place: Place, problems: Problems): JsonWithExpressions[] {
+export function parseStatements(text: string, place: Place, problems: Problems): JsonWithExpressions[] {
   if (text.trim() === "") return [];
   const remedy =
     'Write a JSON list of statements, such as [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}].';

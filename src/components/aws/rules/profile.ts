@@ -1,12 +1,13 @@
 import { type Release, releaseAt } from "../../../catalog/programs.js";
 import { AWS_SECRET, AWS_SECRET_REMEDY } from "../../../manifest/kops/registry.js";
 import type { CloudProfile } from "../../../model/cloud.js";
+import { CLOUD_SERVICE_FIELDS } from "../../../model/foreign-fields.js";
 import { prefixed } from "../../../model/ids.js";
 import type { Architecture } from "../../../model/topology.js";
 import { addons } from "../addons/index.js";
 import { awsGpus } from "../catalog/gpus.js";
 import { awsMachine } from "../catalog/instance-types.js";
-import type { Partition } from "../facts.js";
+import { partitionOf } from "../partitions.js";
 
 const REGION = "[a-z]{2,4}(?:-[a-z]+){1,2}-\\d+";
 /** us-east-1a, a Local Zone such as us-west-2-lax-1a, or a Wavelength Zone such as us-east-1-wl1-bos-wlz-1. */
@@ -44,7 +45,10 @@ export const profile: CloudProfile = {
   fields: {
     cluster: paths(`
       additionalPolicies externalPolicies iam iam.permissionsBoundary keelson.administrators keelson.aws
-      keelson.emptyDefaultSecurityGroup
+      keelson.emptyDefaultSecurityGroup authentication.aws awsLoadBalancerController certManager.hostedZoneIDs
+      cloudConfig.awsEBSCSIDriver iam.serviceAccountExternalPermissions karpenter nodeTerminationHandler podIdentityWebhook
+      keelson.discoveryBucket.region serviceAccountIssuerDiscovery.additionalAudiences
+      serviceAccountIssuerDiscovery.enableAWSOIDCProvider warmPool ${CLOUD_SERVICE_FIELDS}
       subnets[].additionalRoutes subnets[].egress topology.bastion.loadBalancer.additionalSecurityGroups
       api.loadBalancer.accessLog api.loadBalancer.additionalSecurityGroups api.loadBalancer.class
       api.loadBalancer.crossZoneLoadBalancing api.loadBalancer.securityGroupOverride api.loadBalancer.sslCertificate
@@ -54,7 +58,7 @@ export const profile: CloudProfile = {
       additionalSecurityGroups capacityRebalance cpuCredits detailedInstanceMonitoring externalLoadBalancers iam
       instanceMetadata instanceProtection maxPrice mixedInstancesPolicy rootVolumeEncryptionKey rootVolumeIops
       rootVolumeOptimization rootVolumeThroughput securityGroupOverride suspendProcesses tenancy
-      volumes[].iops volumes[].key volumes[].throughput`),
+      maxInstanceLifetime volumeMounts warmPool volumes[].iops volumes[].key volumes[].throughput`),
   },
   providerFields: [["keelson", "aws", "assumeRole"]],
   newCluster: {
@@ -107,6 +111,20 @@ export const profile: CloudProfile = {
       "*.dkr.ecr.*.csp.hci.ic.gov",
     ],
   },
+  timeServer: "169.254.169.123",
+  workloadIdentity: {
+    // S3's certificate covers only bucket names without dots.
+    bucketUrl(bucket, region) {
+      const host = `s3.${region}.${partitionOf(region).domain}`;
+      return bucket.includes(".") ? `https://${host}/${bucket}` : `https://${bucket}.${host}`;
+    },
+    accounts: ({ spec, place }) =>
+      (spec.iam?.serviceAccountExternalPermissions ?? []).map((value, index) => ({
+        value,
+        place: place.at("iam", "serviceAccountExternalPermissions", index),
+      })),
+    values: [],
+  },
   addons,
 };
 
@@ -131,24 +149,4 @@ function architectureOf(machineType: string): Architecture {
 function podCapacity(machineType: string): number | undefined {
   const machine = awsMachine(machineType);
   return machine && machine.networkInterfaces * (machine.addressesPerInterface - 1) + 2;
-}
-
-const partition = (name: string, domain: string, principal = domain): Partition => ({
-  name,
-  domain,
-  ec2Principal: `ec2.${principal}`,
-});
-
-const PARTITIONS: readonly (readonly [regionPrefix: string, Partition])[] = [
-  ["cn-", partition("aws-cn", "amazonaws.com.cn")],
-  ["us-gov-", partition("aws-us-gov", "amazonaws.com")],
-  ["eusc-", partition("aws-eusc", "amazonaws.eu", "amazonaws.com")],
-  ["us-iso-", partition("aws-iso", "c2s.ic.gov")],
-  ["us-isob-", partition("aws-iso-b", "sc2s.sgov.gov")],
-  ["eu-isoe-", partition("aws-iso-e", "cloud.adc-e.uk", "amazonaws.com")],
-  ["us-isof-", partition("aws-iso-f", "csp.hci.ic.gov", "amazonaws.com")],
-];
-
-export function partitionOf(region: string): Partition {
-  return PARTITIONS.find(([prefix]) => region.startsWith(prefix))?.[1] ?? partition("aws", "amazonaws.com");
 }

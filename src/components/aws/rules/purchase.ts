@@ -1,10 +1,12 @@
+import { parseQuantity } from "../../../base/go-values.js";
+import { sortedSet } from "../../../base/order.js";
 import type { Place, Problems } from "../../../base/problems.js";
 import { nearMiss } from "../../../base/suggest.js";
 import type { Placed } from "../../../manifest/cluster-manifest.js";
 import type { InstanceGroupSpec } from "../../../manifest/kops/instance-group.js";
 import type { Group } from "../../../model/topology.js";
 import { awsMachine, awsMachineTypes } from "../catalog/instance-types.js";
-import type { Purchase } from "../facts.js";
+import type { InstanceRequirements, Purchase } from "../facts.js";
 import { profile } from "./profile.js";
 
 /** In dollars an hour, from EC2's reference for MaxPrice. */
@@ -39,6 +41,7 @@ export function resolvePurchase(
     problems.error(at.at("instances", index), message, "Make a group for each architecture.");
   }
 
+  const requirements = resolveRequirements(policy, at, problems);
   const { spotInstancePools: pools } = policy;
   const spotStrategy =
     policy.spotAllocationStrategy ?? (pools === undefined ? "price-capacity-optimized" : "lowest-price");
@@ -58,12 +61,48 @@ export function resolvePurchase(
   return {
     kind: "mixed",
     machineTypes: [...new Set(machineTypes)],
-    onDemandStrategy: policy.onDemandAllocationStrategy ?? "prioritized",
+    ...(requirements && { requirements }),
+    onDemandStrategy: policy.onDemandAllocationStrategy ?? (requirements ? "lowest-price" : "prioritized"),
     onDemandBase: policy.onDemandBase ?? 0,
     onDemandPercent: policy.onDemandAboveBase ?? 100,
     spotStrategy,
     spotPools: usesPools ? (pools ?? 2) : null,
     maxPrice,
+  };
+}
+
+type Policy = NonNullable<InstanceGroupSpec["mixedInstancesPolicy"]>;
+
+function resolveRequirements(policy: Policy, place: Place, problems: Problems): InstanceRequirements | undefined {
+  const { instanceRequirements: written, instances = [] } = policy;
+  const at = place.at("instanceRequirements");
+  if (!written) return undefined;
+  if (instances.length > 0) {
+    problems.warn(at, "a group takes either requirements or a list, so only instances counts", "Keep one of the two.");
+    return undefined;
+  }
+  for (const field of ["onDemandAllocationStrategy", "spotAllocationStrategy"] as const) {
+    if (policy[field]?.endsWith("prioritized"))
+      problems.error(place.at(field), "requirements give no order of preference", "Remove this.");
+  }
+  const range = (field: "cpu" | "memory", unit: number): InstanceRequirements["vcpu"] => {
+    const [least, most] = [written[field]?.min, written[field]?.max].map(
+      (amount) => amount && (parseQuantity(amount) ?? 0) / unit,
+    );
+    const [min, max] = [Math.ceil(least || 0), most ? Math.floor(most) : null];
+    if (max !== null && max < Math.max(min, 1)) {
+      problems.error(
+        at.at(field, "max"),
+        "no instance type lies between min and this",
+        "Raise it. Write memory like 16Gi.",
+      );
+    }
+    return { min, max };
+  };
+  return {
+    vcpu: range("cpu", 1),
+    memoryMiB: range("memory", 2 ** 20),
+    excluded: sortedSet(written.excludedInstanceTypes ?? []),
   };
 }
 

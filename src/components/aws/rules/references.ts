@@ -1,6 +1,6 @@
 import type { Place } from "../../../base/problems.js";
 import type { Context } from "../../../model/cloud.js";
-import { partitionOf } from "./profile.js";
+import { partitionOf } from "../partitions.js";
 
 type Reference = readonly [text: string | undefined, place: Place];
 

@@ -3,6 +3,7 @@ import type { AddonInput } from "../../../model/addons/definition.js";
 import { GPU_RESOURCE } from "../../../model/host/gpu.js";
 import type { Group } from "../../../model/topology.js";
 import { resourceName } from "../../google/names.js";
+import { credentialsOf } from "./credentials.js";
 import type { GceAddon, Verbs } from "./permissions.js";
 
 /** The calls of the autoscaler's client for Compute Engine. Managed instance groups create and delete the instances. */
@@ -19,7 +20,8 @@ const PERMISSIONS: Verbs = {
 
 export const clusterAutoscaler: GceAddon = clusterAutoscalerFor({
   provider: "gce",
-  permissions: { project: () => PERMISSIONS },
+  permissions: { serviceAccount: "cluster-autoscaler", project: () => PERMISSIONS },
+  credentials: credentialsOf,
   hasPricing: true,
   args: (input) => [
     ...input.cluster.groups.filter(isAutoscaled).flatMap((group) => nodesFlags(group, input)),

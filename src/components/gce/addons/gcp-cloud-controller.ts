@@ -2,6 +2,7 @@ import { cloudControllerFor } from "../../../addons/cloud-controller.js";
 import { hashed } from "../../../base/hash.js";
 import type { AddonInput } from "../../../model/addons/definition.js";
 import { rule } from "../../../model/addons/objects.js";
+import { credentialsOf } from "./credentials.js";
 import type { GceAddon, Verbs } from "./permissions.js";
 
 const ROUTE_PREFIX_LIMIT = 26;
@@ -45,6 +46,7 @@ export const cloudController: GceAddon = cloudControllerFor({
     ],
   },
   permissions: {
+    serviceAccount: "gcp-cloud-controller-manager",
     project: ({ podNetwork }) => ({ ...PERMISSIONS, ...(podNetwork.routing === "cloud-routes" && ROUTES) }),
   },
   builtFor,
@@ -55,7 +57,8 @@ export const cloudController: GceAddon = cloudControllerFor({
   provider: "gce",
   clusterName: routePrefix,
   // kube-controller-manager gives nodes their pod ranges.
-  args: ["--controllers=*,-node-ipam-controller"],
+  leftOut: ["node-ipam-controller"],
+  credentials: credentialsOf,
   // It keeps the ID that goes into load balancers' names in a ConfigMap.
   namespacedRules: [rule("", "configmaps", "create get list watch")],
   check: checkArchitecture,

@@ -1,10 +1,16 @@
 import type { ICSIDriver, IStorageClass } from "kubernetes-models/storage.k8s.io/v1";
 import type { IContainer, IPodSpec, IResourceRequirements, IVolume, IVolumeMount } from "kubernetes-models/v1";
+import * as z from "zod";
+import { exactVersion, flag, withoutV } from "../../../addons/fields.js";
+import { SNAPSHOT_CONTROLLER } from "../../../addons/snapshot-controller.js";
+import { effectsOf, fields, ROUTINE, risks } from "../../../manifest/effects.js";
+import { dnsName } from "../../../manifest/scalars.js";
 import type { AddonInput } from "../../../model/addons/definition.js";
 import {
   controllerReplicas,
   daemonSet,
   deployment,
+  type KubernetesObject,
   MASTER_LABEL,
   namespacedRole,
   objectList,
@@ -14,9 +20,10 @@ import {
   UNPRIVILEGED,
 } from "../../../model/addons/objects.js";
 import { claimLabel } from "../tags.js";
+import { credentialsOf } from "./credentials.js";
 import type { ConditionalBinding, GceAddon, Verbs } from "./permissions.js";
 
-const DRIVER = "pd.csi.storage.gke.io";
+export const DRIVER = "pd.csi.storage.gke.io";
 const CONTROLLER = "gcp-pd-csi-controller";
 const NODE = "gcp-pd-csi-node";
 const STORAGE = "storage.k8s.io";
@@ -30,6 +37,7 @@ const SIDECARS = {
   "csi-provisioner": "6.0.0",
   "csi-attacher": "4.8.1",
   "csi-resizer": "2.0.0",
+  "csi-snapshotter": "8.2.1",
   "csi-node-driver-registrar": "2.13.0",
 } as const;
 
@@ -42,6 +50,20 @@ const PERMISSIONS: Verbs = {
   zones: "list",
 };
 
+const SNAPSHOT_PERMISSIONS: Verbs = {
+  disks: `${PERMISSIONS.disks} createSnapshot`,
+  globalOperations: "get",
+  snapshots: "create delete get list setLabels useReadOnly",
+};
+
+const schema = z.object({
+  enabled: flag("False leaves the driver to you. Default: true."),
+  version: exactVersion.describe("The same as spec.keelson.addons.gcp-pd-csi-driver.version."),
+  defaultStorageClassName: dnsName.optional().describe("The name of the default StorageClass. Default: pd-balanced."),
+});
+
+type Settings = z.infer<typeof schema>;
+
 /** The driver names each disk after its PersistentVolume. So etcd's disks, and any made by hand, cannot be deleted. */
 const DELETE_PROVISIONED_DISKS: ConditionalBinding = {
   name: "volumes",
@@ -53,21 +75,39 @@ const DELETE_PROVISIONED_DISKS: ConditionalBinding = {
 };
 
 /** Plain objects, since the project publishes no chart. */
-export const pdCsiDriver: GceAddon = {
+export const pdCsiDriver: GceAddon<Settings> = {
   name: "gcp-pd-csi-driver",
   description: "On Compute Engine, creates and attaches disks, with a default storage class.",
   releases: {
     source: "https://github.com/kubernetes-sigs/gcp-compute-persistent-disk-csi-driver",
     versions: [{ since: 31, version: "1.26.0" }],
   },
-  field: null,
+  field: {
+    parent: "spec.cloudConfig",
+    key: "gcpPDCSIDriver",
+    schema: schema.describe("The add-on gcp-pd-csi-driver."),
+    effects: effectsOf(
+      fields(risks("capacity-removed"), "enabled"),
+      fields(ROUTINE, "version defaultStorageClassName"),
+    ),
+  },
+  switchedBy: ({ enabled }) => (enabled === false ? "user" : undefined),
+  versionIn: ({ version }) => withoutV(version),
   install: { when: "always", without: null },
-  permissions: { project: () => PERMISSIONS, conditional: DELETE_PROVISIONED_DISKS },
+  permissions: {
+    serviceAccount: CONTROLLER,
+    project: ({ addons }) => {
+      const hasSnapshots = addons.installed.some(({ name }) => name === SNAPSHOT_CONTROLLER);
+      return { ...PERMISSIONS, ...(hasSnapshots && SNAPSHOT_PERMISSIONS) };
+    },
+    conditional: DELETE_PROVISIONED_DISKS,
+  },
   objects: (input) =>
     objectList(
       registration,
-      defaultClass,
-      ...rbac,
+      ...(input.context.spec.cloudConfig?.manageStorageClasses === false ? [] : [defaultClass(input.settings)]),
+      ...rbac(input.has(SNAPSHOT_CONTROLLER)),
+      ...credentialsOf(input).objects,
       deployment(CONTROLLER, controllerPod(input), { replicas: controllerReplicas(input.cluster) }),
       daemonSet(NODE, nodePod(input)),
     ),
@@ -81,17 +121,23 @@ const registration: ICSIDriver = {
   spec: { attachRequired: true, podInfoOnMount: false },
 };
 
-const defaultClass: IStorageClass = {
+const defaultClass = ({ defaultStorageClassName: name = "pd-balanced" }: Settings): IStorageClass => ({
   apiVersion: `${STORAGE}/v1`,
   kind: "StorageClass",
-  metadata: { name: "pd-balanced", annotations: { "storageclass.kubernetes.io/is-default-class": "true" } },
+  metadata: { name, annotations: { "storageclass.kubernetes.io/is-default-class": "true" } },
   provisioner: DRIVER,
   volumeBindingMode: "WaitForFirstConsumer",
   allowVolumeExpansion: true,
   parameters: { type: "pd-balanced" },
-};
+});
 
-const rbac = [
+const SNAPSHOT_RULES = [
+  rule(`snapshot.${STORAGE}`, "volumesnapshotclasses volumesnapshots", "get list watch"),
+  rule(`snapshot.${STORAGE}`, "volumesnapshotcontents", "get list watch update patch"),
+  rule(`snapshot.${STORAGE}`, "volumesnapshotcontents/status", "update patch"),
+];
+
+const rbac = (hasSnapshots: boolean): KubernetesObject[] => [
   ...serviceAccount(CONTROLLER, [
     rule("", "persistentvolumes", "get list watch create update patch delete"),
     rule("", "persistentvolumeclaims", "get list watch update"),
@@ -101,6 +147,7 @@ const rbac = [
     rule(STORAGE, "csinodes storageclasses volumeattributesclasses", "get list watch"),
     rule(STORAGE, "volumeattachments", "get list watch update patch"),
     rule(STORAGE, "volumeattachments/status", "patch"),
+    ...(hasSnapshots ? SNAPSHOT_RULES : []),
   ]),
   ...namespacedRole(CONTROLLER, [rule("coordination.k8s.io", "leases", "get list watch create update")]),
   ...serviceAccount(NODE, [rule("", "nodes", "get")]),
@@ -129,25 +176,27 @@ function driver({ image, version }: AddonInput, args: readonly string[]): IConta
 
 function controllerPod(input: AddonInput): IPodSpec {
   const { cluster } = input;
+  const credentials = credentialsOf(input);
   const shared = ["--leader-election", "--timeout=250s"];
   return {
     priorityClassName: "system-cluster-critical",
-    // It takes the masters' credentials from the metadata server.
+    // It asks the metadata server where it is, and for the masters' credentials unless it has its own.
     hostNetwork: true,
     nodeSelector: { [MASTER_LABEL]: "" },
     tolerations: [{ operator: "Exists", effect: "NoSchedule" }],
     containers: [
       {
         ...driver(input, ["--run-node-service=false", `--extra-labels=${claimLabel(cluster.name).join("=")}`]),
-        env: proxyVariables(cluster),
+        env: [...credentials.env, ...proxyVariables(cluster)],
         securityContext: UNPRIVILEGED,
-        volumeMounts: [socketMount],
+        volumeMounts: [socketMount, ...credentials.volumeMounts],
       },
       sidecar(input, "csi-provisioner", [...shared, "--extra-create-metadata", "--default-fstype=ext4"]),
       sidecar(input, "csi-attacher", shared),
       sidecar(input, "csi-resizer", [...shared, "--handle-volume-inuse-error=false"]),
+      ...(input.has(SNAPSHOT_CONTROLLER) ? [sidecar(input, "csi-snapshotter", shared)] : []),
     ],
-    volumes: [{ name: socketMount.name, emptyDir: {} }],
+    volumes: [{ name: socketMount.name, emptyDir: {} }, ...credentials.volumes],
   };
 }
 

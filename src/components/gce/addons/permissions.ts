@@ -1,17 +1,27 @@
 import type { AddonDefinition } from "../../../model/addons/definition.js";
-import type { Infrastructure } from "../../../model/topology.js";
+import type { Topology } from "../../../model/topology.js";
 
-export type GceAddon<Settings = unknown> = AddonDefinition<ComputePermissions, Settings>;
+export type GceAddon<Settings = unknown> = AddonDefinition<GooglePermissions, Settings>;
 
-/** What the masters' service account needs for an add-on. */
-export interface ComputePermissions {
+/** What an add-on may do: as itself with useServiceAccountExternalPermissions, and otherwise as the masters. */
+export interface GooglePermissions {
+  /** In kube-system. */
+  readonly serviceAccount: string;
   /** They hold throughout the project. */
-  project(cluster: Infrastructure): Verbs;
+  project(cluster: Topology): Verbs;
   readonly conditional?: ConditionalBinding;
+  /** They hold in the DNS zones that its facts list. */
+  readonly inDnsZones?: Verbs;
 }
 
-/** Verbs, separated by spaces, for each of Compute Engine's collections. */
+/** Verbs, separated by spaces, for each collection. One without a service before it is Compute Engine's. */
 export type Verbs = Readonly<Record<string, string>>;
+
+export function permissionNames(verbs: Verbs): string[] {
+  return Object.entries(verbs).flatMap(([collection, names]) =>
+    names.split(" ").map((verb) => `${collection.includes(".") ? "" : "compute."}${collection}.${verb}`),
+  );
+}
 
 /** Permissions that hold only under an IAM condition, and so need a custom role of their own. */
 export interface ConditionalBinding {

@@ -42,10 +42,12 @@ export function addBoot(stack: GceStack, { bucket, safeguards }: Store, deployed
 }
 
 /** What the cloud controller reads from /etc/kubernetes/cloud.conf on each master. */
-function cloudConfig({ name, groups, cloudFacts }: GceTopology, network: Network): Text {
+function cloudConfig({ name, groups, cloudFacts, workloadIdentity }: GceTopology, network: Network): Text {
   const subnet = found(network.subnets, groups.find(({ role }) => role === "master")?.subnets[0]);
   return concat(
     `[global]\nproject-id = ${cloudFacts.project}\nmultizone = true\nnode-tags = ${networkTag(name, "node")}\n`,
     concat("network-name = ", network.name, "\nsubnetwork-name = ", subnet.name, "\n"),
+    // Otherwise it ignores a credential configuration, and always asks the metadata server.
+    workloadIdentity ? "token-url = nil\n" : "",
   );
 }

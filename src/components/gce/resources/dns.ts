@@ -39,6 +39,9 @@ export function addApiEndpoint(
       loadBalancer ? [loadBalancer.address] : slots.map(addressOf),
     );
   }
+  if (api.publishesInternalName && loadBalancer) {
+    addRecord(stack, stack.component("Api"), "api-internal", api.internalName, [loadBalancer.address]);
+  }
   const endpoint = concat("https://", api.publicName ?? loadBalancer?.address ?? "", `:${api.clientPort}`);
   stack.output("api_endpoint", "Where kubectl reaches the cluster.", endpoint);
   return endpoint;

@@ -4,7 +4,7 @@ import { concat } from "../../../graph/value.js";
 import type { AccessRule, Party, Role, Traffic } from "../../../model/topology.js";
 import { found } from "../../stack.js";
 import type { GceStack } from "../facts.js";
-import { named, UNIQUE } from "../tags.js";
+import { named, networkTag, UNIQUE } from "../tags.js";
 import type { Identity } from "./identity.js";
 import type { LoadBalancerFrontend } from "./load-balancer.js";
 import type { Network } from "./network.js";
@@ -31,6 +31,9 @@ export function addFirewall(
 ): Handle[] {
   const { topology } = stack;
   const accountOf = (party: Party) => [found(accounts, BACKEND_ROLE[party]).email];
+  // An existing account may be other instances' too, and a rule cannot mix accounts with tags.
+  const isByTag = topology.cloudFacts.nodeServiceAccount !== undefined;
+  const tagOf = (party: Party) => [networkTag(topology.name, BACKEND_ROLE[party])];
   const usable = topology.access.filter((rule) => !(loadBalancers.has(rule.to) && isIpv6(rule)));
 
   return [...groupBy(usable, (rule) => nameOf(rule).join(" ")).values()].flatMap((rules) =>
@@ -38,6 +41,7 @@ export function addFirewall(
       const { from, to } = first;
       const ranges = sortedSet(rules.flatMap(({ from }) => ("cidr" in from ? from.cidr : [])));
       const sourceRanges = "party" in from ? loadBalancers.get(from.party)?.healthCheckRanges : ranges;
+      const source = "party" in from && !sourceRanges ? from.party : undefined;
       const frontend = loadBalancers.get(to);
       const args = {
         ...named(topology, ...nameOf(first)),
@@ -45,9 +49,10 @@ export function addFirewall(
         network: network.id,
         direction: "INGRESS",
         sourceRanges,
-        sourceServiceAccounts: "party" in from && !sourceRanges ? accountOf(from.party) : undefined,
         destinationRanges: frontend && [concat(frontend.address, "/32")],
-        targetServiceAccounts: accountOf(to),
+        ...(isByTag
+          ? { sourceTags: source && tagOf(source), targetTags: tagOf(to) }
+          : { sourceServiceAccounts: source && accountOf(source), targetServiceAccounts: accountOf(to) }),
         allow: allowed(rules),
       };
       return stack.component("Security").resource("google_compute_firewall", nameOf(first), args, UNIQUE);

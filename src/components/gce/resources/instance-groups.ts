@@ -47,7 +47,7 @@ export function addInstanceGroups(
   const { topology } = stack;
   const { network, identity, firewall, boot } = foundation;
   const { email, grants } = found(identity.accounts, group.role);
-  const { userData, objects } = boot(scope, group);
+  const { userData, objects } = boot.ofGroup(scope, group);
   const subnetwork = found(network.subnets, group.subnets[0]).id;
   const instanceTemplate = addTemplate(stack, scope, group, { subnetwork, email, userData, slot });
 

@@ -7,12 +7,11 @@ import {
   type StoreArea,
   storeAreas,
 } from "../../../model/store.js";
-import type { Role } from "../../../model/topology.js";
 import { bucketName } from "../../google/names.js";
 import { found } from "../../stack.js";
 import type { GceStack } from "../facts.js";
 import { clusterLabels, UNIQUE } from "../tags.js";
-import type { Identity } from "./identity.js";
+import type { Holder, Identity } from "./identity.js";
 
 export interface Store {
   readonly bucket: Text;
@@ -22,12 +21,17 @@ export interface Store {
 
 const AREAS: readonly StoreArea[] = Object.values(storeAreas);
 
-export function addStore(stack: GceStack, { accounts }: Identity): Store {
+export function addStore(stack: GceStack, { accounts, all }: Identity): Store {
   const { store } = stack.topology;
   const { bucket, safeguards } = store.bucket === null ? addBucket(stack) : { bucket: store.bucket, safeguards: [] };
   const scope = stack.component("Store");
 
-  const grant = (role: Role, label: string, granted: string, areas?: readonly StoreArea[]): Handle[] => {
+  const grant = (
+    { label: holder, member }: Holder,
+    label: string,
+    granted: string,
+    areas?: readonly StoreArea[],
+  ): Handle[] => {
     if (areas?.length === 0) return [];
     const tests = areas?.map(({ folder }, index) =>
       concat(
@@ -37,26 +41,20 @@ export function addStore(stack: GceStack, { accounts }: Identity): Store {
         `/objects/${store.prefix}${folder}")`,
       ),
     );
-    const condition = tests && { title: `${role}-${label}`, expression: concat(...tests) };
-    const args = { bucket, role: granted, member: found(accounts, role).member, condition };
-    return [scope.resource("google_storage_bucket_iam_member", [role, label], args, UNIQUE)];
+    const condition = tests && { title: `${holder}-${label}`, expression: concat(...tests) };
+    const args = { bucket, role: granted, member, condition };
+    return [scope.resource("google_storage_bucket_iam_member", [holder, label], args, UNIQUE)];
   };
-  const grants = (["master", "node"] as const).flatMap((role) => [
-    ...grant(
-      role,
-      "read",
-      "roles/storage.objectViewer",
-      AREAS.filter(({ readers }) => readers.includes(role)),
-    ),
-    ...grant(
-      role,
-      "write",
-      "roles/storage.objectUser",
-      AREAS.filter(({ writers }) => writers.includes(role)),
-    ),
-  ]);
+  const grants = all.flatMap((account) => {
+    const areasOf = (who: "readers" | "writers"): StoreArea[] =>
+      AREAS.filter((area) => area[who].includes(account.role));
+    return [
+      ...grant(account, "read", "roles/storage.objectViewer", areasOf("readers")),
+      ...grant(account, "write", "roles/storage.objectUser", areasOf("writers")),
+    ];
+  });
   // This role lists objects but reads none. A master needs it to distinguish a missing object from a forbidden one.
-  const listing = grant("master", "list", "roles/storage.legacyBucketReader");
+  const listing = grant(found(accounts, "master"), "list", "roles/storage.legacyBucketReader");
 
   const url = concat("gs://", bucket, `/${store.prefix}`.slice(0, -1));
   stack.output("config_base", "Where machines find their configuration and keys.", url);

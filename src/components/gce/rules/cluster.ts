@@ -1,3 +1,4 @@
+import { sortedBy } from "../../../base/order.js";
 import type { Context } from "../../../model/cloud.js";
 import type { Topology } from "../../../model/topology.js";
 import { checkAttachable } from "../../google/machine-checks.js";
@@ -14,12 +15,53 @@ export function clusterFacts(topology: Topology<unknown, GceGroupFacts>, context
   checkEtcdDisks(topology, context);
   checkUserData(context);
   checkUnusedFields(topology, context);
+  const nodeServiceAccount = spec.cloudConfig?.gceServiceAccount;
+  if (nodeServiceAccount === "default") {
+    const message =
+      "the default service account is often an Editor of the project, and every node could then read the cluster's keys";
+    problems.warn(
+      place.at("cloudConfig", "gceServiceAccount"),
+      message,
+      "Remove this, or name an account with no such role.",
+    );
+  }
   return {
     project: resolveProject(context),
     impersonateServiceAccount: spec.keelson?.google?.impersonateServiceAccount ?? null,
     managedZone: resolveManagedZone(topology, context),
     containerRegistry: spec.iam?.allowContainerRegistry ?? false,
+    ...(nodeServiceAccount && { nodeServiceAccount }),
+    ...(topology.workloadIdentity && { serviceAccountRoles: resolveServiceAccountRoles(context) }),
   };
+}
+
+/** Google's limit for the subject of a federated identity. */
+const MAX_SUBJECT_LENGTH = 127;
+
+function resolveServiceAccountRoles({ spec, place, problems }: Context): NonNullable<GceFacts["serviceAccountRoles"]> {
+  const grants = (spec.keelson?.google?.serviceAccountPermissions ?? []).flatMap(
+    ({ namespace, name, roles, bucket = null }, index) => {
+      const at = place.at("keelson", "google", "serviceAccountPermissions", index);
+      if (namespace.includes("*") && namespace !== "*") {
+        problems.error(
+          at.at("namespace"),
+          "IAM cannot match a part of a namespace's name",
+          "Write * alone, or an entry for each namespace.",
+        );
+      }
+      if (`system:serviceaccount:${namespace}:${name}`.length > MAX_SUBJECT_LENGTH) {
+        problems.error(
+          at.at("name"),
+          `Google takes a subject of at most ${MAX_SUBJECT_LENGTH} characters`,
+          "Shorten the name.",
+        );
+      }
+      return roles.map((role) => ({ namespace, name, role, bucket }));
+    },
+  );
+  return sortedBy(new Map(grants.map((grant) => [JSON.stringify(grant), grant])), ([key]) => key).map(
+    ([, grant]) => grant,
+  );
 }
 
 function resolveProject({ spec: { project }, place, problems }: Context): string {

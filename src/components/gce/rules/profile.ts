@@ -1,7 +1,9 @@
 import { GOOGLE_SECRET, GOOGLE_SECRET_REMEDY } from "../../../manifest/kops/registry.js";
 import type { CloudProfile, IdShape } from "../../../model/cloud.js";
+import { CLOUD_SERVICE_FIELDS } from "../../../model/foreign-fields.js";
 import { gceMachine, isArm, needsHyperdisk } from "../../google/catalog/machine-types.js";
 import { isRegion, RESOURCE_NAME, regionOf } from "../../google/names.js";
+import { CREDENTIALS_VALUE } from "../addons/credentials.js";
 import { addons } from "../addons/index.js";
 import { gceAttachedGpus, gceGpus } from "../catalog/gpus.js";
 
@@ -23,7 +25,13 @@ export const profile: CloudProfile = {
   ids: { network: byName("network"), subnet: byName("subnet") },
   // A domain has a dot, and a managed zone's name cannot.
   hostedZoneId: /^([a-z][a-z0-9-]*)$/,
-  fields: { cluster: ["iam", "keelson.google", "project"], group: ["guestAccelerators"] },
+  fields: {
+    cluster:
+      `cloudConfig.gceServiceAccount cloudConfig.gcpPDCSIDriver iam keelson.google project ${CLOUD_SERVICE_FIELDS}`.split(
+        /\s+/,
+      ),
+    group: ["guestAccelerators", "volumeMounts"],
+  },
   providerFields: [["keelson", "google", "impersonateServiceAccount"]],
   newCluster: { spec: { iam: { legacy: false, allowContainerRegistry: true } } },
   machineTypes: { master: "e2-medium", node: "e2-medium", bastion: "e2-micro" },
@@ -55,5 +63,15 @@ export const profile: CloudProfile = {
     createCommand: (file, quoted) => `gcloud secrets create keelson-registry --data-file ${quoted(file)}`,
   },
   registryLogin: null,
+  timeServer: "metadata.google.internal",
+  workloadIdentity: {
+    bucketUrl: (bucket) => `https://storage.googleapis.com/${bucket}`,
+    accounts: ({ spec, place }) =>
+      (spec.keelson?.google?.serviceAccountPermissions ?? []).map((value, index) => ({
+        value,
+        place: place.at("keelson", "google", "serviceAccountPermissions", index),
+      })),
+    values: [CREDENTIALS_VALUE],
+  },
   addons,
 };

@@ -13,6 +13,7 @@ export function statusText(status: ClusterStatus, topology: Pick<Topology, "back
     groupTable(status),
     machineTable(machines, status),
     etcdTable(status),
+    addonTable(status),
     certificateTable(status),
     [backupLine(status, topology)],
     listed(
@@ -83,6 +84,18 @@ function etcdTable({ etcd }: ClusterStatus): string[] {
     ]),
   );
   return table(["ETCD", "MEMBER", "ROLE", "HEALTHY", "VERSION"], rows);
+}
+
+/** Errors are long, so they are among the warnings. */
+function addonTable({ addons, time: now }: ClusterStatus): string[] {
+  if (addons.every(({ state }) => state === "unknown")) return [];
+  const rows = addons.map(({ name, state, version, time }) => [
+    name,
+    state,
+    version ?? null,
+    time ? span(time, now) : null,
+  ]);
+  return table(["ADD-ON", "STATE", "VERSION", "AGE"], rows);
 }
 
 function certificateTable({ certificates, time }: ClusterStatus): string[] {

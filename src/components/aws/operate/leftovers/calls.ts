@@ -6,9 +6,7 @@ import { remedyFor } from "../calls.js";
 
 export type Tags = ReadonlyMap<string | undefined, string | undefined>;
 
-export const GROUP_TAG = "kops.k8s.io/instancegroup";
-/** The AWS Load Balancer Controller's tag, whose value is the cluster's name. */
-export const CONTROLLER_TAG = "elbv2.k8s.aws/cluster";
+export { CONTROLLER_TAG, GROUP_TAG } from "../../tags.js";
 
 const GONE = /NotFound(Exception)?$|^NoSuchBucket$/;
 const IN_USE = /InUse(Exception|Fault)?$|^DependencyViolation$|^ScalingActivityInProgress/;

@@ -1,0 +1,52 @@
+import {
+  changes,
+  dangerIf,
+  gains,
+  harmless,
+  type Meaning,
+  POD_NETWORK,
+  setting,
+  turnsOff,
+  turnsOn,
+  UNENCRYPTED,
+  UNENFORCED,
+  unjudgedIf,
+  warningIf,
+} from "../../model/meanings.js";
+
+export const CILIUM_MEANINGS: readonly Meaning[] = [
+  setting(
+    "encryption.enabled encryption.nodeEncryption",
+    "false",
+    dangerIf(turnsOff, "protection-removed", UNENCRYPTED),
+  ),
+  setting(
+    "policyEnforcementMode extraConfig.enable-policy",
+    "default",
+    dangerIf((was, now) => was !== "never" && (was === "always" || now === "never"), "protection-removed", UNENFORCED),
+    warningIf(gains(/always/), "locked-out", "Pods that no policy selects, DNS among them, get no traffic."),
+  ),
+  setting(
+    "encryption.type",
+    "ipsec",
+    unjudgedIf((_, now) => now !== "wireguard"),
+  ),
+  setting("policyAuditMode", "false", dangerIf(turnsOn, "protection-removed", UNENFORCED)),
+  setting("k8sNetworkPolicy.enabled", "true", dangerIf(turnsOff, "protection-removed", UNENFORCED)),
+  setting("hostFirewall.enabled", "false", dangerIf(turnsOff, "protection-removed", UNENFORCED)),
+  setting("ipam.mode", "cluster-pool", POD_NETWORK),
+  setting("ipam.operator.clusterPoolIPv4*", "", POD_NETWORK),
+  setting("routingMode", "tunnel", POD_NETWORK),
+  setting("tunnelProtocol", "vxlan", POD_NETWORK),
+  setting("tunnelPort", "8472", POD_NETWORK),
+  setting("identityAllocationMode", "crd", POD_NETWORK),
+  setting("ipv4.enabled enableIPv4Masquerade agent operator.enabled", "true", POD_NETWORK),
+  setting("cluster.name", "default", POD_NETWORK),
+  setting("cluster.id", "0", POD_NETWORK),
+  setting(
+    "kubeProxyReplacement",
+    "false",
+    warningIf(changes, "network-replaced", "Open connections to Services break as each agent restarts."),
+  ),
+  harmless("hubble.enabled hubble.relay.enabled hubble.metrics.enabled *prometheus.enabled debug.enabled"),
+];

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # The dollar signs are jq's.
+# Encrypts Secrets in etcd, with a key that one master makes and all share. The API server rereads the file.
+
+ENCRYPTION_FILE=$PKI/encryption.json
+ENCRYPTION_FLAG=--encryption-provider-config=$ENCRYPTION_FILE
+
+prepare_encryption() { await 'the key for Secrets' write_encryption_file; }
+
+write_encryption_file() {
+  local key file=$RUN_DIR/encryption-keys.json shared
+  [[ ! -e $ENCRYPTION_FILE ]] || return 0
+  key=$(store_key secrets encryption.json)
+  store_find "$key" "$file"
+  if [[ ! -e $file ]]; then
+    store_find "$(store_key state encrypted.json)" "$file.mark"
+    [[ ! -e $file.mark ]] || fail "Secrets are encrypted, but the store has no $key: restore that object's last version"
+    openssl rand -base64 32 | jq -R '{format: 1, keys: [{name: "key1", secret: .}]}' >"$file.new"
+    store_put "$key" "$file.new" absent
+    store_get "$key" "$file"
+  fi
+  jq -n '{format: 1}' >"$file.mark"
+  store_put "$(store_key state encrypted.json)" "$file.mark" absent
+  shared=$(shared_flag "$ENCRYPTION_FLAG")
+  # The first provider writes, and any can read.
+  jq --arg shared "$shared" '{apiVersion: "apiserver.config.k8s.io/v1", kind: "EncryptionConfiguration", resources: [{
+    resources: ["secrets"], providers: ([{secretbox: {keys}}, {identity: {}}] | if $shared == "" then reverse else . end)}]}' \
+    "$file" | write_file "$ENCRYPTION_FILE" 600
+  rm "$file"*
+}
+
+start_encrypting() { AFTER=15 keep 15 'Secrets to be encrypted' switch_to_encrypting; }
+
+switch_to_encrypting() {
+  local configuration
+  [[ ! -e $STATE_DIR/done/encrypting ]] || return 0
+  if jq -e '.resources[0].providers[0].identity' "$ENCRYPTION_FILE" >/dev/null; then
+    all_masters_have "$ENCRYPTION_FLAG" || return 0
+    configuration=$(jq '.resources[0].providers |= reverse' "$ENCRYPTION_FILE")
+    write_file "$ENCRYPTION_FILE" 600 <<<"$configuration"
+    log 'Every master can read encrypted Secrets, so this one now writes them.'
+  fi
+  mark_done encrypting
+}
