@@ -51,6 +51,7 @@ export function draftCluster(options: CreateOptions, layout: Layout, report: Rep
       nonMasqueradeCIDR: networkCidr === undefined ? undefined : from("networkCidr", undefined),
       subnets: from("zones", layout.subnets.drafts),
       networking: from("networking", draftNetworking(options.networking, layout.cloud, report)),
+      kubeProxy: options.networking === "cilium-eni" ? from("networking", { enabled: false }) : undefined,
       topology: topology(options),
 
       api: api(options),
@@ -60,6 +61,8 @@ export function draftCluster(options: CreateOptions, layout: Layout, report: Rep
       sshAccess: from(options.sshAccess?.length ? "sshAccess" : "adminAccess", ifAny(options.sshAccess ?? adminAccess)),
       authorization: options.authorization === "AlwaysAllow" ? { alwaysAllow: {} } : { rbac: {} },
       ...layout.cloud.newCluster.spec,
+      ...workloadIdentity(options, layout.cloud),
+      karpenter: options.instanceManager === "karpenter" ? from("instanceManager", { enabled: true }) : undefined,
       cloudConfig: cloudConfig(options, layout.cloud),
       etcdClusters: from("etcdClusters", etcdClusters(options, layout.masters)),
       ...draftFeatureGates(options, report),
@@ -67,11 +70,11 @@ export function draftCluster(options: CreateOptions, layout: Layout, report: Rep
   };
 }
 
-/** The cloud's own fields are drafted even when empty, so that its checks name the option that is missing. */
+/** Fields that the cloud needs are drafted even when empty, so that its checks name the option that is missing. */
 function cloudConfig(options: CreateOptions, cloud: CloudProfile): Draft | undefined {
   const fields = clouds.flatMap(({ profile }) =>
     Object.entries(profile.newCluster.cloudConfig ?? {}).flatMap(([option, field]) =>
-      isOption(option) && (options[option] !== undefined || profile === cloud)
+      isOption(option) && (options[option] !== undefined || (profile === cloud && cloud.newCluster.needsCloudConfig))
         ? [[field, from(option, options[option])]]
         : [],
     ),
@@ -82,6 +85,15 @@ function cloudConfig(options: CreateOptions, cloud: CloudProfile): Draft | undef
 function configBase({ configBase, state, name }: CreateOptions): Draft {
   if (configBase !== undefined) return from("configBase", configBase);
   return from("state", state && `${state.replace(/\/$/, "")}/${name}`);
+}
+
+function workloadIdentity({ discoveryStore, name }: CreateOptions, { newCluster }: CloudProfile): Draft {
+  if (discoveryStore === undefined) return {};
+  const discovery = { discoveryStore: `${discoveryStore.replace(/\/+$/, "")}/${name}`, ...newCluster.discovery };
+  return {
+    serviceAccountIssuerDiscovery: from("discoveryStore", discovery),
+    iam: { ...newCluster.spec?.iam, useServiceAccountExternalPermissions: from("discoveryStore", true) },
+  };
 }
 
 function topology({ topology = "public", dns: asked, bastion, name }: CreateOptions): Draft {

@@ -10,7 +10,11 @@ const DEFAULT_NODE_COUNT = 2;
 export function draftGroups(options: CreateOptions, masters: readonly Master[], subnets: SubnetLayout): Draft[] {
   const one = { minSize: 1, maxSize: 1 };
   const masterZones = options.masterZones?.length ? "masterZones" : "zones";
-  const nodeCount = from("nodeCount", options.nodeCount ?? DEFAULT_NODE_COUNT);
+  const isKarpenter = options.instanceManager === "karpenter";
+  const nodeCount = from(
+    "nodeCount",
+    isKarpenter ? options.nodeCount || undefined : (options.nodeCount ?? DEFAULT_NODE_COUNT),
+  );
   const nodeSizes = ifAny(listOf(options.nodeSize)) ?? [];
 
   const masterGroups = masters.map((master) =>
@@ -30,6 +34,7 @@ export function draftGroups(options: CreateOptions, masters: readonly Master[], 
     role: "Node",
     machineType: from("nodeSize", nodeSizes[0]),
     mixedInstancesPolicy: from("nodeSize", nodeSizes.length > 1 ? { instances: nodeSizes } : undefined),
+    manager: isKarpenter ? from("instanceManager", "Karpenter") : undefined,
     minSize: nodeCount,
     maxSize: nodeCount,
     subnets: from("zones", subnets.forNodes.subnets),

@@ -7,6 +7,7 @@ const modes: Readonly<Record<Networking, object>> = {
   kubenet: { kubenet: {} },
   calico: { calico: {} },
   cilium: { cilium: {} },
+  "cilium-eni": { cilium: { ipam: "eni", enableNodePort: true } },
   flannel: { flannel: { backend: "vxlan" } },
   "flannel-vxlan": { flannel: { backend: "vxlan" } },
   "flannel-udp": { flannel: { backend: "udp" } },

@@ -6,6 +6,7 @@ export type Networking =
   | "kubenet"
   | "calico"
   | "cilium"
+  | "cilium-eni"
   | "flannel"
   | "flannel-vxlan"
   | "flannel-udp"
@@ -40,6 +41,8 @@ export interface CreateOptions {
   readonly state?: string;
   /** That place itself, in place of `<state>/<name>`. */
   readonly configBase?: string;
+  /** A bucket for the public keys by which the cloud trusts service accounts. Each add-on then gets a role of its own. */
+  readonly discoveryStore?: string;
 
   /** Gives the default version and images. Default: the bundled `stable`. */
   readonly channel?: Channel;
@@ -81,6 +84,10 @@ export interface CreateOptions {
   readonly nodeTenancy?: Tenancy;
   /** Existing security groups to attach as well. */
   readonly nodeSecurityGroups?: readonly string[];
+  /** `karpenter` launches nodes as pods need them, or keeps `nodeCount`. It needs `discoveryStore`. Default: `cloudgroups`. */
+  readonly instanceManager?: "cloudgroups" | "karpenter";
+  /** On Compute Engine: the email of an existing service account, which the nodes run as. */
+  readonly gceServiceAccount?: string;
   /** Whether masters and nodes in public subnets get public addresses. Default: true. */
   readonly associatePublicIp?: boolean;
 

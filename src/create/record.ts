@@ -78,7 +78,8 @@ function groupDecisions({ metadata, spec }: InstanceGroup, { topology, channel }
       `Add one to it, or give ${report.nameOf("image")}.`,
     );
   }
-  return { machineType, image, minSize, maxSize };
+  // What Karpenter's group leaves open is Karpenter's to choose.
+  return group.karpenter ? { image } : { machineType, image, minSize, maxSize };
 }
 
 /** Lays `over` on `base`: objects field by field, lists item by item. Undefined leaves what is there. */

@@ -3,15 +3,19 @@ import { formatPath, type Path, type Problems } from "../base/problems.js";
 import { secretKindIn } from "../base/secrets.js";
 import { nearMiss } from "../base/suggest.js";
 import { type Diagnostic, explain, NO_BREAK_SPACE } from "./issues.js";
+import { type LeftOut, NOT_ACTED_ON, verdictOn } from "./left-out.js";
 import type { SourceDocument } from "./parse.js";
 import { childShape, intended, type Shape, shapeOf } from "./shape.js";
-import { isNull, type Mapping, nodeAt, type Tree } from "./tree.js";
+import { isNull, type Mapping, nodeAt, type Tree, textAt } from "./tree.js";
 
 /** How to read one kind of document. Fields are named by patterns such as `spec.subnets[].cidr`. */
 export interface Format<T> {
   readonly schema: z.ZodType<T>;
   /** Real fields that are spelt much like a sibling, and so must not be reported as typos. */
   readonly lookalikes?: readonly string[];
+  readonly leftOut?: ReadonlyMap<string, LeftOut>;
+  /** Mappings that a Go program may have written out whole, with `""` or `0` for each field that is not set. */
+  readonly zeroIsUnset?: readonly string[];
   /** Mappings that choose by which key is present, where a bare `calico:` means `calico: {}`. */
   readonly selectors?: readonly string[];
   /** Checks that run before the schema. Each rejects an unsupported value, or says that the field can be ignored. */
@@ -24,10 +28,7 @@ export interface Format<T> {
   readonly unknown?: Diagnostic;
 }
 
-const NOT_ACTED_ON: Diagnostic = [
-  "Keelson does not act on this field",
-  "The cluster is built without it. Remove it if you can do without.",
-];
+const UNKNOWN: Diagnostic = [NOT_ACTED_ON, "The cluster is built without it. Remove it if you can do without."];
 
 /** Validates a document against its format, and reports the problems. Undefined when it is too broken to use. */
 export function conform<T>(document: SourceDocument, format: Format<T>, problems: Problems): T | undefined {
@@ -88,7 +89,8 @@ class Walk<T> {
   *#fields(mapping: Mapping, shape: Shape & { type: "object" }, parent: Path): Generator<[string, unknown]> {
     for (const [key, child] of mapping.fields) {
       const path = [...parent, key];
-      if (this.#isHandledByPrecheck(child, path)) continue;
+      if (this.#isHandledByPrecheck(child, path) || this.#isLeftOut(child, path)) continue;
+      if (isZero(child, childShape(shape, key)) && this.format.zeroIsUnset?.includes(patternOf(parent))) continue;
       // A loose object, such as a container, passes its other fields on.
       const isKnown = childShape(shape, key) || (shape.catchall && key !== "__proto__");
       const name = isKnown ? key : this.#reportUnknown(key, child, Object.keys(shape.shape), path);
@@ -122,6 +124,14 @@ class Walk<T> {
     return verdict !== undefined;
   }
 
+  #isLeftOut(tree: Tree, path: Path): boolean {
+    const entry = this.format.leftOut?.get(patternOf(path));
+    if (!entry || isEmpty(tree)) return entry !== undefined;
+    const verdict = verdictOn(entry, tree, textAt(this.document.tree, "metadata", "name") ?? "");
+    if (typeof verdict === "object") this.problems.warn(this.document.place.at(...path), ...verdict);
+    return verdict !== undefined;
+  }
+
   /** Returns the intended field, if this is a typo. The value is never shown, since it may be a secret. */
   #reportUnknown(key: string, tree: Tree, known: readonly string[], path: Path): string | undefined {
     const place = this.document.place.at(...path);
@@ -129,7 +139,7 @@ class Walk<T> {
     if (meant) {
       this.problems.error(place, "there is no such field", `Did you mean ${meant}?`);
     } else if (!isEmpty(tree)) {
-      this.problems.warn(place, ...(this.format.unknown ?? NOT_ACTED_ON));
+      this.problems.warn(place, ...(this.format.unknown ?? UNKNOWN));
     }
     return meant;
   }
@@ -153,6 +163,10 @@ function isEmpty(tree: Tree): boolean {
  */
 function hasNoBreakSpace(tree: Tree | undefined): boolean {
   return tree?.kind === "scalar" && tree.text.includes("\u00a0") && !tree.text.includes("\n");
+}
+
+function isZero(tree: Tree, shape: Shape): boolean {
+  return tree.kind === "scalar" && (tree.value === "" || tree.value === 0) && shape?.type !== "boolean";
 }
 
 function isBare(tree: Tree): boolean {

@@ -42,9 +42,13 @@ export interface CloudProfile {
     readonly spec?: Partial<ClusterSpec>;
     /** Settings under `spec.keelson`, for a cluster that creates its network. */
     readonly newNetwork?: ClusterSpec["keelson"];
+    /** What goes with a `discoveryStore`. */
+    readonly discovery?: ClusterSpec["serviceAccountIssuerDiscovery"];
     readonly weaveMtu?: number;
     /** The options of its own, and the field under `cloudConfig` that each fills. */
     readonly cloudConfig?: { readonly [Option in OptionName]?: string };
+    /** None of those is optional. */
+    readonly needsCloudConfig?: true;
   };
   /** A group whose role is left out must name its own. */
   readonly machineTypes: Readonly<Partial<Record<Role, string>>>;

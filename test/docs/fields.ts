@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { KINDS } from "../../src/manifest/kinds.js";
-import { childShape, shapeOf } from "../../src/manifest/shape.js";
 import { effectOf } from "../fields/formats.js";
-import { OTHER_KOPS_FIELDS } from "./other-kops-fields.js";
 
 const INTRODUCTION = `# Fields
 
@@ -10,8 +8,9 @@ Generated from the schemas by \`npx vitest run test/docs -u\`. Keelson does one 
 
 - **Acted on:** every field in a table, unless its row says otherwise. Bold ones are required. One that has no effect
   in your cluster, or on [your cloud](clouds.md), draws a warning.
-- **Warned about:** the cluster is built without it, and \`--strict\` makes that an error. So is any field not named here,
-  except a near miss of one in a table, which is an error.
+- **Warned about:** the cluster is built without it, the warning says what you lose, and \`--strict\` makes that an
+  error. A value that asks for what Keelson does anyway, shown in brackets, draws none. Any field not named here is
+  warned about too, except a near miss of one in a table, which is an error.
 - **Refused:** an error, since the cluster would not be the one that you described.
 
 **In a review** gives the [rules](findings.md) under which a change to the field can be a danger. With none, it never is.
@@ -20,10 +19,8 @@ Generated from the schemas by \`npx vitest run test/docs -u\`. Keelson does one 
 
 /** When each field that a format.prechecks for is refused. */
 const REFUSED = {
-  "spec.karpenter": "when enabled",
   "spec.subnets[].ipv6CIDR": "with any range",
   "spec.subnets[].type": "as `DualStack`",
-  "spec.manager": "as `Karpenter`",
   "spec.role": "as `APIServer`, `Etcd`, `Scheduler` or `KubeControllerManager`",
 };
 
@@ -32,12 +29,11 @@ const code = (text) => `\`${text}\``;
 const escaped = (text) =>
   text.replace(/`[^`]*`|[\\|<*]/g, (found) => (found.length > 1 ? found.replaceAll("|", "\\|") : `\\${found}`));
 
-export const stepsOf = (pattern) => pattern.replaceAll("[]", ".0").split(".");
-
-/** kOps' fields under `parent` that the schema lacks. */
-export function ignoredFields(kind, parent) {
-  const shape = stepsOf(parent).reduce(childShape, shapeOf(KINDS[kind].format.schema));
-  return (OTHER_KOPS_FIELDS[kind]?.[parent]?.split(/\s+/) ?? []).filter((name) => !childShape(shape, name));
+/** The names and entries of the fields under `parent` that are left out whatever their value. */
+function leftOutUnder(kind, parent) {
+  return [...(KINDS[kind].format.leftOut ?? [])]
+    .filter(([pattern, { only }]) => !only && pattern.replace(/\.\w+$/, "") === parent)
+    .map(([pattern, entry]) => ({ name: pattern.slice(parent.length + 1), ...entry }));
 }
 
 function typeOf(schema) {
@@ -68,16 +64,21 @@ function sections(kind, schema, path, seen) {
       const shown = schema.required?.includes(name) ? `**${code(name)}**` : code(name);
       return `| ${shown} | ${typeOf(field)} | ${escaped(field.description ?? "")} | ${inReview(kind, path ? `${path}.${name}` : name)} |`;
     });
+  const leftOut = leftOutUnder(kind, path);
   const warned = [
-    ...fields.filter(([, field]) => isRemoved(field)).map(([name]) => name),
-    ...ignoredFields(kind, path),
+    ...fields.filter(([, field]) => isRemoved(field)).map(([name]) => code(name)),
+    ...leftOut
+      .filter(({ loss }) => loss !== null)
+      .map(({ name, restating }) => code(name) + (restating ? ` (${restating.map(code).join(" or ")})` : "")),
   ];
+  const idle = leftOut.filter(({ loss }) => loss === null).map(({ name }) => code(name));
   const refused = Object.keys(KINDS[kind].format.prechecks ?? {})
     .filter((pattern) => pattern.replace(/\.\w+$/, "") === path)
     .map((pattern) => [code(pattern.slice(path.length + 1)), REFUSED[pattern] ?? "with some values"].join(" "));
   const parts = [
     rows.length > 0 && ["| Field | Type | Meaning | In a review |", "|---|---|---|---|", ...rows].join("\n"),
-    warned.length > 0 && `**Warned about:** ${warned.sort().map(code).join(", ")}.`,
+    warned.length > 0 && `**Warned about:** ${warned.sort().join(", ")}.`,
+    idle.length > 0 && `**Ignored, since nothing is lost:** ${idle.sort().join(", ")}.`,
     refused.length > 0 && `**Refused:** ${refused.join("; ")}.`,
   ].filter(Boolean);
   const below = fields.flatMap(([name, field]) => {

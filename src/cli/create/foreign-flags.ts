@@ -42,16 +42,11 @@ export const globalForeignFlags: readonly ForeignFlag[] = [
 /** The flags of kOps 1.10 to 1.37 that Keelson cannot act on. They are known, so that the user hears why. */
 export const foreignFlags: readonly ForeignFlag[] = [
   ...ignored("ipv6", "IPv6 clusters are not supported", refused),
-  ...ignored("instance-manager=", "only cloudgroups is supported, not Karpenter", {
-    ...refused,
-    harmless: "cloudgroups",
-  }),
   ...ignored("model=", "Keelson has no template sets to choose from"),
   ...ignored("disable-subnet-tags", "Keelson always tags the subnets that it creates"),
-  ...ignored(
-    "discovery-store= discovery-service=",
-    "Keelson publishes no OIDC discovery documents, so service accounts cannot assume cloud roles",
-  ),
+  ...ignored("discovery-service=", "Keelson publishes its token keys in a bucket, not through a service", {
+    remedy: "Name one with --discovery-store.",
+  }),
   ...ignored("api-loadbalancer-class=", "the API's load balancer is always of the network class", {
     harmless: "network",
   }),
@@ -65,9 +60,6 @@ export const foreignFlags: readonly ForeignFlag[] = [
   }),
   ...ignored("api-server-size= ccm-size= etcd-size= kcm-size= scheduler-size=", ON_MASTERS, {
     remedy: "For larger machines, use --master-size.",
-  }),
-  ...ignored("gce-service-account=", "the machines run as service accounts that Keelson creates, not as this one", {
-    remedy: "Grant those accounts any further roles that the machines need.",
   }),
   ...ignored("spotinst-product= spotinst-orientation=", "Spotinst does not manage the groups", {
     remedy: "For Spot Instances, set a group's mixedInstancesPolicy or maxPrice.",
@@ -88,7 +80,6 @@ const BY_ROUTES = "pods are reached by routes, not by alias IP ranges";
 
 /** kOps' values of --networking that Keelson lacks, each with the nearest that it has and how that differs. */
 export const networkingStandIns: ReadonlyMap<string, readonly [mode: string, difference: string]> = new Map([
-  ["cilium-eni", ["cilium", "pods get addresses in an overlay, not from the network"]],
   ["cilium-etcd", ["cilium", "it keeps its state in Kubernetes, not in an etcd of its own"]],
   ["gce", ["kubenet", BY_ROUTES]],
   ["gcp", ["kubenet", BY_ROUTES]],

@@ -21,7 +21,10 @@ export const vsphere: Cloud = {
     exampleZone: "dc1",
     ids: {},
     fields: { cluster: SETTINGS.map(([field]) => `cloudConfig.${field}`), group: [] },
-    newCluster: { cloudConfig: Object.fromEntries(SETTINGS.map(([field, , option]) => [option, field])) },
+    newCluster: {
+      cloudConfig: Object.fromEntries(SETTINGS.map(([field, , option]) => [option, field])),
+      needsCloudConfig: true,
+    },
     // kOps' placeholders: vSphere has no machine types.
     machineTypes: { master: "vsphere_master", node: "vsphere_node", bastion: "vsphere_bastion" },
     // kOps' last default, from before it dropped this cloud.

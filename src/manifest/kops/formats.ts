@@ -4,6 +4,7 @@ import { sameWord } from "../shape.js";
 import { type Tree, textAt } from "../tree.js";
 import { type Cluster, clusterSchema } from "./cluster.js";
 import { type InstanceGroup, instanceGroupSchema } from "./instance-group.js";
+import { clusterLeftOut, groupLeftOut } from "./left-out/index.js";
 import { type SshCredential, sshCredentialSchema } from "./ssh-credential.js";
 
 /** The fields of kOps' v1alpha2 types that lie within two edits of another field of the same type. */
@@ -30,6 +31,8 @@ function inSpec(fields: string): string[] {
 export const clusterFormat: Format<Cluster> = {
   schema: clusterSchema,
   lookalikes,
+  leftOut: clusterLeftOut,
+  zeroIsUnset: inSpec("networking.amazonvpc networking.calico networking.cilium kubeDNS"),
   selectors: inSpec("networking authorization api authentication"),
   prechecks: {
     "spec.subnets[].ipv6CIDR": (tree) =>
@@ -51,6 +54,7 @@ export const clusterFormat: Format<Cluster> = {
 export const instanceGroupFormat: Format<InstanceGroup> = {
   schema: instanceGroupSchema,
   lookalikes,
+  leftOut: groupLeftOut,
   prechecks: {
     "spec.role": (tree) =>
       isOneOf(tree, "APIServer", "Etcd", "Scheduler", "KubeControllerManager")

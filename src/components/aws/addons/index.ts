@@ -2,7 +2,7 @@ import { snapshotControllerFor } from "../../../addons/snapshot-controller.js";
 import type { Handle } from "../../../graph/builder.js";
 import type { Text } from "../../../graph/value.js";
 import { installedAmong } from "../../../model/addons/definition.js";
-import type { Labels } from "../../../model/topology.js";
+import type { Labels, Role } from "../../../model/topology.js";
 import type { AwsTopology } from "../facts.js";
 import type { Statement } from "../policy.js";
 import type { Stack } from "../resources/stack.js";
@@ -43,8 +43,12 @@ export interface AddonPolicy extends Omit<IamPermissions, "statements"> {
   readonly statements: readonly Statement[];
 }
 
-/** Only those that have any statement. With roles of their own, none has instances' `roles`. */
-export function addonPolicies(topology: AwsTopology, deployed: PolicyScope["deployed"]): AddonPolicy[] {
+/** Those that a role's instances hold, or else the add-ons' own service accounts. One without statements is left out. */
+export function addonPolicies(
+  topology: AwsTopology,
+  holder: Role | "service-accounts",
+  deployed: PolicyScope["deployed"],
+): AddonPolicy[] {
   const { name, region, podNetwork, groups, cloudFacts, workloadIdentity } = topology;
   const partition = cloudFacts.partition.name;
   const arn = (service: string, resource: string): string => `arn:${partition}:${service}:${region}:*:${resource}`;
@@ -62,9 +66,10 @@ export function addonPolicies(topology: AwsTopology, deployed: PolicyScope["depl
     deployed,
   };
   return installedAmong(addons, topology).flatMap(({ addon: { name: addon, permissions }, facts }) => {
-    const statements = permissions?.statements(scope, facts) ?? [];
-    if (!permissions || statements.length === 0) return [];
-    return { ...permissions, addon, statements, roles: workloadIdentity?.forAddons ? [] : permissions.roles };
+    if (!permissions) return [];
+    const holders: readonly string[] = workloadIdentity?.forAddons ? ["service-accounts"] : permissions.roles;
+    const statements = holders.includes(holder) ? permissions.statements(scope, facts) : [];
+    return statements.length > 0 ? { ...permissions, addon, statements } : [];
   });
 }
 

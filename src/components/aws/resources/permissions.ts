@@ -25,7 +25,7 @@ export function permissionsOf(
   deployed: PolicyScope["deployed"],
 ): MachinePermissions {
   if (role === "bastion") return { inline: [], separate: [] };
-  const ofAddons = addonPolicies(topology, deployed).filter(({ roles }) => roles.includes(role));
+  const ofAddons = addonPolicies(topology, role, deployed);
   const inline = [
     ...storePermissions(role, topology, store),
     ...(role === "master"

@@ -29,7 +29,7 @@ export function addServiceAccounts(stack: Stack): Handle[] {
   const bucket = addDiscoveryBucket(stack, identity);
   const provider = addProvider(stack, identity, audiences);
 
-  const ofAddons = identity.forAddons ? addonPolicies(topology, (name) => found(stack.deployValues, name)) : [];
+  const ofAddons = addonPolicies(topology, "service-accounts", (name) => found(stack.deployValues, name));
   const wanted: Wanted[] = [
     ...ofAddons.map(({ serviceAccount: name, statements: own }) => ({
       namespace: SYSTEM_NAMESPACE,

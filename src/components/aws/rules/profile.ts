@@ -63,6 +63,7 @@ export const profile: CloudProfile = {
   providerFields: [["keelson", "aws", "assumeRole"]],
   newCluster: {
     spec: { iam: { legacy: false, allowContainerRegistry: true } },
+    discovery: { enableAWSOIDCProvider: true },
     newNetwork: { emptyDefaultSecurityGroup: true },
     // What kOps records for Weave Net over jumbo frames.
     weaveMtu: 8912,

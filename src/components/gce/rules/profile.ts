@@ -33,7 +33,10 @@ export const profile: CloudProfile = {
     group: ["guestAccelerators", "volumeMounts"],
   },
   providerFields: [["keelson", "google", "impersonateServiceAccount"]],
-  newCluster: { spec: { iam: { legacy: false, allowContainerRegistry: true } } },
+  newCluster: {
+    spec: { iam: { legacy: false, allowContainerRegistry: true } },
+    cloudConfig: { gceServiceAccount: "gceServiceAccount" },
+  },
   machineTypes: { master: "e2-medium", node: "e2-medium", bastion: "e2-micro" },
   unsupportedImages: /(?<![a-z])cos-(cloud|stable)(?![a-z])/i,
   images: {
