@@ -7,6 +7,8 @@ export interface ProviderReview {
   readonly resources: Readonly<Record<string, ResourceSpec>>;
   /** Whether its holder can give itself any other permission. */
   escalates(grant: Grant): boolean;
+  /** Whether machines that hold it let administrators open a shell through the cloud, without SSH. */
+  opensShell?(grant: Grant): boolean;
   /** Where the provider's block makes Terraform act. */
   target(block: JsonObject): Target;
   readonly ruleNotes?: RuleNotes;
@@ -42,6 +44,8 @@ export type Role =
   | { readonly role: "store" }
   /** Its ID names the cluster's keys in the store. */
   | { readonly role: "deployment-id" }
+  /** The cloud verifies service accounts' tokens by it. */
+  | { readonly role: "token-trust" }
   | { readonly role: "network" }
   /** Its name starts with the subnet's. */
   | { readonly role: "subnet" }

@@ -16,6 +16,8 @@ const COMPONENTS = "apiserver cni csi kube-controllers node node-driver-registra
 
 const PORTS = { vxlan: 4789, bgp: 179, typha: 5473, wireguard: 51820, metrics: 9091, typhaMetrics: 9093 };
 
+const NO_WIREGUARD = dangerIf(turnsOff, "protection-removed", UNENCRYPTED);
+
 type Input = AddonInput<CalicoSettings>;
 
 export const calico: PortableAddon<CalicoSettings> = {
@@ -46,6 +48,7 @@ export const calico: PortableAddon<CalicoSettings> = {
       port ? [{ ...tcp(port), from: "cluster" }] : [],
     ),
   amends: felixConfiguration,
+  objectMeanings: [setting("FelixConfiguration.spec.wireguardEnabled", "false", NO_WIREGUARD)],
   objects: () => objectList(privilegedNamespace(NAMESPACE)),
   chart: {
     repository: "https://docs.tigera.io/calico/charts",
@@ -66,11 +69,7 @@ export const calico: PortableAddon<CalicoSettings> = {
       setting("installation.calicoNetwork.ipPools.0.natOutgoing", "Enabled", POD_NETWORK),
       setting("installation.calicoNetwork.linuxDataplane", "Iptables", POD_NETWORK),
       setting("installation.enabled", "true", POD_NETWORK),
-      setting(
-        "defaultFelixConfiguration.wireguardEnabled FelixConfiguration.spec.wireguardEnabled",
-        "false",
-        dangerIf(turnsOff, "protection-removed", UNENCRYPTED),
-      ),
+      setting("defaultFelixConfiguration.wireguardEnabled", "false", NO_WIREGUARD),
       harmless("goldmane.enabled whisker.enabled"),
     ],
     images: (version) => ({

@@ -90,8 +90,7 @@ const access = effectsOf(
 const etcd = within(
   "etcdClusters[]",
   fields(NEW_VOLUME, "name"),
-  fields(ROUTINE, "cpuRequest memoryRequest manager.listenMetricsURLs"),
-  fields(risks("quorum-at-risk"), "heartbeatInterval leaderElectionTimeout"),
+  fields(ROUTINE, "cpuRequest memoryRequest heartbeatInterval leaderElectionTimeout manager.listenMetricsURLs"),
   fields(risks("protection-removed"), "manager.backupInterval manager.backupRetentionDays"),
   fields(freeForm("quorum-at-risk", "data-loss", "access-widened", "not-judged"), "manager.env"),
   within(

@@ -49,6 +49,8 @@ interface Parts<Permissions, Settings> {
   readonly tokenWebhookPort?: number;
   /** Whom it lets sign in. */
   signIns?(input: AddonInput<Settings>): readonly SignIn[];
+  /** What changing a field of its objects can do, by the kind and then the dotted path. */
+  readonly objectMeanings?: readonly Meaning[];
   /** For a review: what follows from uninstalling it, beyond the loss of what it does. */
   readonly removal?: Harm;
   /** For a DNS server: the address that kubelets give pods in place of CoreDNS's. */

@@ -3,11 +3,16 @@ import { block, type JsonObject, texts } from "../values.js";
 /** Auto Scaling needs all of these to replace an instance that has failed. */
 const REPLACING = ["HealthCheck", "Launch", "ReplaceUnhealthy", "Terminate"];
 
-export function groupObstacles({ suspended_processes }: JsonObject, role: "master" | "node"): string[] {
+export function groupObstacles(args: JsonObject, role: "master" | "node"): string[] {
   const needed = role === "master" ? REPLACING : ["Launch"];
-  return texts(suspended_processes)
-    .filter((process) => needed.includes(process))
-    .map((process) => `its group suspends ${process}`);
+  const suspended = texts(args.suspended_processes).filter((process) => needed.includes(process));
+  const isAgedOut = role === "master" && Number(args.max_instance_lifetime) > 0;
+  return [
+    ...suspended.map((process) => `its group suspends ${process}`),
+    ...(isAgedOut
+      ? ["its group terminates it at a fixed age, which the other masters may reach at the same time"]
+      : []),
+  ];
 }
 
 export function templateObstacles(args: JsonObject, role: "master" | "node"): string[] {

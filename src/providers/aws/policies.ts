@@ -30,7 +30,20 @@ export function resourceGrants(policy: Json | undefined, context: GrantContext):
 /** A `Deny` in another bucket's policy does not protect the store. */
 export function bucketGrants({ bucket, policy }: JsonObject, context: GrantContext): Grant[] | null {
   const isOnStore = context.describe(bucket) === STORE;
-  return resourceGrants(policy, context)?.filter(({ effect }) => isOnStore || effect === "Allow") ?? null;
+  const grants = resourceGrants(policy, context)?.filter(({ effect }) => isOnStore || effect === "Allow");
+  return grants?.map((grant) => (publishesTokenKeys(grant) ? { ...grant, isPublic: false } : grant)) ?? null;
+}
+
+/** An issuer's two documents are public by nature. */
+function publishesTokenKeys({ effect, actions, resources }: Grant): boolean {
+  const isDocument = (on: string): boolean =>
+    /^[^*?]+\/(\.well-known\/openid-configuration|openid\/v1\/jwks)$/.test(on);
+  return effect === "Allow" && actions.join() === "s3:GetObject" && resources.every(isDocument);
+}
+
+export function opensShell({ actions }: Grant): boolean {
+  const managed = allowedBy("arn:*:iam::aws:policy/AmazonSSMManagedInstanceCore");
+  return actions.some((action) => includes(action, "ssmmessages:OpenControlChannel") || includes(managed, action));
 }
 
 export function trustGrants(policy: Json | undefined, context: GrantContext): Grant[] | null {

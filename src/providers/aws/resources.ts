@@ -34,7 +34,8 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
     choices: ({ vpc_zone_identifier, mixed_instances_policy }, { instance_type }) => {
       const overrides = items(block(block(mixed_instances_policy).launch_template).override);
       const types = overrides.flatMap((override) => texts(members(override).instance_type));
-      return { subnets: texts(vpc_zone_identifier), machineTypes: types.length > 0 ? types : texts(instance_type) };
+      // An override without a type picks by attributes.
+      return { subnets: texts(vpc_zone_identifier), machineTypes: overrides.length > 0 ? types : texts(instance_type) };
     },
     plan: {
       inPlace: [
@@ -92,7 +93,7 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
   aws_eip_association: { role: "none", plan: {} },
   aws_iam_instance_profile: { role: "none", plan: { inPlace: ["role", "tags"], isGlobal: true } },
   aws_iam_openid_connect_provider: {
-    role: "none",
+    role: "token-trust",
     plan: { inPlace: ["client_id_list", "tags", "thumbprint_list"], isGlobal: true },
   },
   aws_iam_policy: {
@@ -223,7 +224,7 @@ export const AWS_RESOURCES: Readonly<Record<keyof AwsResources, ResourceSpec>> =
   aws_route_table_association: { role: "none", plan: { inPlace: ["route_table_id"] } },
   aws_s3_bucket: {
     role: "store",
-    roleByName: ([owner]) => (owner === "discovery" ? { role: "none" } : undefined),
+    roleByName: ([owner]) => (owner === "discovery" ? { role: "token-trust" } : undefined),
     grants: ({ policy }, context) => (policy === undefined ? [] : resourceGrants(policy, context)),
     plan: { inPlace: ["force_destroy", "tags"] },
   },

@@ -17,12 +17,15 @@ const ESCALATIONS = [
 export function binding(
   resourceOf: (args: JsonObject, describe: GrantContext["describe"]) => string,
 ): (args: JsonObject, context: GrantContext) => Grant[] {
-  return (args, { describe, referenced }) => {
+  return (args, { name, describe, referenced }) => {
+    // Keelson's own discovery bucket holds only an issuer's two documents, which are public by nature.
+    const isDiscovery = name[0] === "discovery" && describe(args.bucket).startsWith("google_storage_bucket.discovery_");
+    const publishesTokenKeys = isDiscovery && args.role === "roles/storage.legacyObjectReader";
     const actions = texts(referenced(args.role)?.permissions ?? args.role, describe);
     const [condition = null] = texts(block(args.condition).expression, describe);
     return texts(args.members ?? args.member, describe).map((member) => ({
       ...allow(member.replace(/^serviceAccount:/, ""), actions, [resourceOf(args, describe)]),
-      isPublic: EVERYONE.includes(member),
+      isPublic: EVERYONE.includes(member) && !publishesTokenKeys,
       condition,
     }));
   };

@@ -214,8 +214,8 @@ export const GOOGLE_RESOURCES: Readonly<Record<keyof GoogleResources, ResourceSp
   },
   google_storage_bucket: {
     role: "store",
-    roleByName: ([owner]) => (owner === "discovery" ? { role: "none" } : undefined),
-    guards: bucketGuards,
+    roleByName: ([owner]) => (owner === "discovery" ? { role: "token-trust" } : undefined),
+    guards: (args, { name }) => (name[0] === "discovery" ? [] : bucketGuards(args)),
     plan: {
       inPlace: [
         "force_destroy",

@@ -12,6 +12,7 @@ export function listed(items: readonly string[]): string {
 }
 
 export function machines({ min, max }: Size): string {
+  if (max === Number.POSITIVE_INFINITY) return `${min} or more machines`;
   return `${min === max ? max : `${min} to ${max}`} ${min === 1 && max === 1 ? "machine" : "machines"}`;
 }
 

@@ -48,12 +48,22 @@ export const ACCESS_RULES = {
         "`oidc-claims`, `oidc`",
         "A required claim or a prefix is dropped, or an issuer is new in a cluster without RBAC",
       ],
-      ["danger", "A file's path, or `user-data.NAME`", "It gives a login or root on a machine, or is a static pod"],
+      [
+        "danger",
+        "A file's path, `user-data.NAME` or `hooks.NAME`",
+        "It gives a login or root on a machine, or is a static pod",
+      ],
       [
         "danger",
         "The add-on",
         "It newly grants [broad permissions](../guides/review.md#settings-files-and-add-ons), or grants anything to everyone, to a group of service accounts or to a `default` one",
       ],
+      [
+        "danger",
+        "The add-on",
+        "It lets one of the cloud's identities sign in as an administrator, or under a `system:` name",
+      ],
+      ["warning", "The add-on", "It lets one of the cloud's identities sign in under another name"],
       [
         "warning",
         "The add-on, setting or file",
@@ -61,7 +71,7 @@ export const ACCESS_RULES = {
       ],
       [
         "danger",
-        "The group",
+        "The group, or the setting of its NodePool",
         "Its pods can newly reach the machine's cloud credentials, by IMDSv1 or a higher hop limit",
       ],
       ["danger", "`permissions-boundary`", "The roles' permissions boundary is removed"],

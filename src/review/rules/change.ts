@@ -25,8 +25,9 @@ export const CHANGE_RULE_DESCRIPTIONS: Readonly<Record<(typeof CHANGE_RULES)[num
       [
         "warning",
         "The add-on or setting",
-        "An add-on, CoreDNS or kube-proxy is removed but stays in a running cluster, or masters set that etcd flag themselves",
+        "An add-on that the cluster needs, CoreDNS or kube-proxy is switched off but stays in a running cluster, or masters set that etcd flag themselves",
       ],
+      ["warning", "The group", "Karpenter's NodePool for it would change between a fixed size and none"],
     ],
     details: [
       "Providers keep the values of some arguments that are left out. Keelson states the default wherever it can, so that removing a field restores it. Removing one of the following changes nothing.",
@@ -75,8 +76,8 @@ export const CHANGE_RULE_DESCRIPTIONS: Readonly<Record<(typeof CHANGE_RULES)[num
       ],
       [
         "warning",
-        "The program, the add-on, `files` or `user-data`",
-        "Any other flag, field, feature gate, chart value, object, file or script. The message names them",
+        "The program, the add-on, `files`, `hooks` or `user-data`",
+        "Any other flag, field, feature gate, chart, chart value, object, file or script. The message names them",
       ],
     ],
     remedy: "Read the old and new values at the top of the report, and the program's own documentation.",

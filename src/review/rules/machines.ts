@@ -58,11 +58,19 @@ export const MACHINE_RULES = {
       ],
     ],
     remedy:
-      "The message counts the machines, and says whether the apply, the managed service or you replace them. If you do, run `keelson rolling-update` after the apply.",
+      "The message counts the machines, and says whether the apply, Karpenter, the managed service or you replace them. If you do, run `keelson rolling-update` after the apply.",
   },
   "capacity-removed": {
-    summary: "The cluster gets fewer machines.",
+    summary: "The cluster gets fewer machines, or loses something that its pods rely on.",
     cases: [
+      ["warning", "The add-on", "It is uninstalled. The message says what masters keep"],
+      ["danger", "`karpenter`", "It is uninstalled in the same change as its groups"],
+      [
+        "danger",
+        "`workload-identity`",
+        "Add-ons get roles of their own before the masters sign as the issuer, or the OIDC provider or the discovery bucket is deleted",
+      ],
+      ["warning", "`workload-identity`", "A service account loses its cloud permissions"],
       ["warning", "The group or node pool", "It is removed, leaves a zone, or gets a lower minimum or maximum size"],
       [
         "danger",

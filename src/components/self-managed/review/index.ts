@@ -19,6 +19,7 @@ import { judgeSettings } from "./settings/index.js";
 import { selfManaged, summarize } from "./summary.js";
 import { judgeVersions } from "./versions.js";
 import { judgeWaysIn } from "./ways-in.js";
+import { judgeWorkloadIdentity } from "./workload-identity.js";
 
 const JUDGES = [
   judgeData,
@@ -26,6 +27,7 @@ const JUDGES = [
   judgeQuorum,
   judgeLaunching,
   judgeWaysIn,
+  judgeWorkloadIdentity,
   judgePodNetwork,
   judgeVersions,
   judgeAddonVersions,

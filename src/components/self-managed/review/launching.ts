@@ -13,7 +13,7 @@ import {
 import { listed } from "../../../review/findings/wording.js";
 import { specOf } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
-import { selfManaged } from "./summary.js";
+import { selfManaged, sizeOf } from "./summary.js";
 
 type Member = Group & { readonly role: "master" | "node" };
 
@@ -46,7 +46,7 @@ export function judgeLaunching(comparison: Comparison): Finding[] {
 }
 
 function membersOf({ groups }: Topology): Member[] {
-  return groups.filter((group): group is Member => group.role !== "bastion" && group.maxSize > 0);
+  return groups.filter((group): group is Member => group.role !== "bastion" && sizeOf(group).max > 0);
 }
 
 /** By group. */

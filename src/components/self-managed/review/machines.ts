@@ -28,11 +28,17 @@ export function judgeMachines(comparison: Comparison): Finding[] {
     const size = sizeOf(was ?? group);
     if ((old && !was) || size.max === 0) return [];
     const changes = changesOf.get(group.name) ?? [];
-    if (changes.some((change) => change.action === "replace" && hasRole(change, "machine-group"))) {
+    const endsGroup = ({ action }: PlannedChange): boolean =>
+      action === "replace" || (action === "delete" && !!group.karpenter);
+    if (changes.some((change) => endsGroup(change) && hasRole(change, "machine-group"))) {
       const message = `The apply replaces the group, which terminates its ${machines(size)} at once. Nothing is drained.`;
       return warning("machines-replaced", group.name, message);
     }
     const reasons = old && was ? differences([old, was], [next, group]) : [];
+    if (was?.karpenter) {
+      const isRebooted = comparison.changes.some(({ address }) => namesOf(address).join() === `group,${group.name}`);
+      return judgeKarpenter(was, group, listed(reasons) || (isRebooted && "the new configuration"));
+    }
     const launched = launchOf(oldResources.get(group.name) ?? [], []);
     // A subnet that is replaced keeps its address, and gets another ID.
     const subnets = launched.subnets.map((id) => (lostSubnets.some((lost) => id.startsWith(lost)) ? `old ${id}` : id));
@@ -45,6 +51,19 @@ export function judgeMachines(comparison: Comparison): Finding[] {
     const message = `${machines(size)} must be replaced to get ${gain}. Run \`keelson rolling-update\` after the apply.`;
     return { ...warning("machines-replaced", group.name, message), machines: size };
   });
+}
+
+/** Karpenter drains and replaces the machines that no longer match their NodePool, with no command. */
+function judgeKarpenter(was: Group, { name, karpenter }: Group, gain: string | false): Finding[] {
+  const say = (message: string): Finding[] => [warning("machines-replaced", name, message)];
+  if (!karpenter)
+    return say("Karpenter drains and terminates the group's machines, as the cloud's group launches others.");
+  if (karpenter.isStatic !== was.karpenter?.isStatic) {
+    const message =
+      "Karpenter refuses to change a NodePool between a fixed size and none, so its add-on fails. Add a group of another name instead.";
+    return [warning("edit-ignored", name, message)];
+  }
+  return gain ? say(`After the apply, Karpenter replaces the group's machines by itself to get ${gain}.`) : [];
 }
 
 /** A template is told from its predecessor by what the plan changes in it. */

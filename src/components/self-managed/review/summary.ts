@@ -24,8 +24,8 @@ export function summarize(topology: Topology): ClusterSummary {
       size: sizeOf(group),
       zones: group.zones,
       hasPublicAddresses: group.publicAddress,
-      isDrainedOnDeletion: false,
-      isAutoscaled: group.autoscaling !== null,
+      isDrainedOnDeletion: group.karpenter !== undefined,
+      isAutoscaled: group.autoscaling !== null || group.karpenter?.isStatic === false,
       repellingTaints: group.taints.filter(({ effect }) => effect !== "PreferNoSchedule").map(({ key }) => key),
       disks: disksOf(group),
     })),
@@ -36,8 +36,9 @@ export function summarize(topology: Topology): ClusterSummary {
   };
 }
 
-export function sizeOf({ minSize, maxSize }: Group): Size {
-  return { min: minSize, max: maxSize };
+export function sizeOf({ minSize, maxSize, karpenter }: Group): Size {
+  const isUnlimited = karpenter && !karpenter.isStatic && !karpenter.isLimited;
+  return { min: minSize, max: isUnlimited ? Number.POSITIVE_INFINITY : maxSize };
 }
 
 function disksOf({ rootVolume, volumes }: Group): DiskSummary[] {

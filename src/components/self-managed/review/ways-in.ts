@@ -1,11 +1,13 @@
 import type { Topology } from "../../../model/topology.js";
+import { grantsOf } from "../../../review/findings/access/grants.js";
 import { isUsable, openingsTo } from "../../../review/findings/access/lockout.js";
 import { type Comparison, danger, type SummarizedSide, warning } from "../../../review/findings/comparison.js";
 import { listed } from "../../../review/findings/wording.js";
+import { providerOf } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
 import { selfManaged } from "./summary.js";
 
-/** The administrators' ways in besides the API's firewall: the keys in the store, and SSH. */
+/** The administrators' ways in besides the API's firewall: the keys in the store, and a shell on the machines. */
 export function judgeWaysIn(comparison: Comparison): Finding[] {
   const [old, next] = [selfManaged(comparison.before), selfManaged(comparison.after)];
   return old && next ? [...judgeAdministrators(old, next), ...judgeSsh(comparison), ...judgeSshKey(old, next)] : [];
@@ -25,10 +27,21 @@ function judgeAdministrators({ store: was }: Topology, { store: now }: Topology)
 }
 
 function judgeSsh({ before, after }: Comparison): Finding[] {
-  if (!hasSsh(before) || hasSsh(after)) return [];
+  const [had, has] = [before, after].map((side) =>
+    hasSsh(side) ? "by SSH" : hasSessions(side) && "through the cloud",
+  );
+  if (!had || has) return [];
+  const loss = `Nobody can reach the machines ${had} any more`;
   return openingsTo("api", after).some(isUsable)
-    ? [warning("locked-out", "ssh", "Nobody can reach the machines by SSH any more. The API is the only way in.")]
-    : [danger("locked-out", "ssh", "Nobody can reach the machines by SSH any more, nor the API. Keep one of them.")];
+    ? [warning("locked-out", "ssh", `${loss}. The API is the only way in.`)]
+    : [danger("locked-out", "ssh", `${loss}, nor the API. Keep one of them.`)];
+}
+
+function hasSessions(side: SummarizedSide | null): boolean {
+  return grantsOf(side).grants.some(
+    (grant) =>
+      grant.effect === "Allow" && grant.principal === "masters" && providerOf(grant.type)?.review.opensShell?.(grant),
+  );
 }
 
 function hasSsh(side: SummarizedSide | null): boolean {

@@ -19,7 +19,7 @@ import {
   proxyVariables,
   SYSTEM_NAMESPACE,
 } from "../../../../model/addons/objects.js";
-import { harmless } from "../../../../model/meanings.js";
+import { dangerIf, harmless, setting, warningIf } from "../../../../model/meanings.js";
 import { queueName } from "../../names.js";
 import { addInterruptionQueue } from "../../resources/interruptions.js";
 import { credentialsOf, withRegion } from "../credentials.js";
@@ -78,6 +78,28 @@ export const karpenter: AwsAddon<Settings, KarpenterFacts> = {
   }),
   check,
   objects: (input) => objectList(...groupsOf(input.cluster).flatMap((group) => poolObjects(input, group))),
+  objectMeanings: [
+    setting(
+      "EC2NodeClass.spec.metadataOptions.httpTokens",
+      "required",
+      dangerIf((was) => was === "required", "access-widened", "IMDSv1 gives a node's credentials to any pod."),
+    ),
+    setting(
+      "EC2NodeClass.spec.metadataOptions.httpPutResponseHopLimit",
+      "1",
+      dangerIf((was) => was === "1", "access-widened", "Every pod can reach its node's cloud credentials."),
+    ),
+    setting(
+      "EC2NodeClass.spec.securityGroupSelectorTerms.*.id",
+      "",
+      warningIf((_, now) => now.startsWith("sg-"), "access-widened", "Keelson cannot see that group's rules."),
+    ),
+    setting(
+      "NodePool.spec.template.spec.expireAfter",
+      "Never",
+      warningIf((_, now) => now !== "Never", "machines-replaced", "Karpenter drains each node at that age."),
+    ),
+  ],
   chart: {
     repository: "oci://public.ecr.aws/karpenter",
     name: NAME,

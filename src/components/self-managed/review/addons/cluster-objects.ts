@@ -31,6 +31,10 @@ export function addonsOf({ addons }: Topology): (Addon | CustomAddon)[] {
   return [...addons.installed, ...addons.custom];
 }
 
+export function isBuiltIn(addon: Addon | CustomAddon): addon is Addon {
+  return "version" in addon;
+}
+
 /** Every add-on's objects, in the order in which they are applied. Two add-ons may have one of the same key. */
 export function objectsOf(topology: Topology): ClusterObject[] {
   return addonsOf(topology).flatMap((addon) =>
@@ -38,7 +42,7 @@ export function objectsOf(topology: Topology): ClusterObject[] {
       const kind = textAt(object, "kind");
       return {
         addon: addon.name,
-        isCustom: !("chart" in addon),
+        isCustom: !isBuiltIn(addon),
         kind,
         name: textAt(object, "metadata", "name"),
         namespace: CLUSTER_WIDE.test(kind) ? "" : textAt(object, "metadata", "namespace") || "default",

@@ -1,4 +1,5 @@
 import { isSame } from "../../../../base/record.js";
+import { DATA_KINDS } from "../../../../model/addons/kept.js";
 import { SYSTEM_NAMESPACE } from "../../../../model/addons/objects.js";
 import type { Harm } from "../../../../model/meanings.js";
 import { type Concern, concern, grave, mild, unjudged } from "../concerns.js";
@@ -100,17 +101,15 @@ function loosening(was: ClusterObject, now: ClusterObject): Harm | false {
   return false;
 }
 
-/** Masters never delete these, as `dropped_objects` in the boot program says. */
-const NEVER_PRUNED = ["Namespace", "CustomResourceDefinition", "PersistentVolume", "PersistentVolumeClaim"];
 const GUARDS = /NetworkPolicy$|^Validating(WebhookConfiguration|AdmissionPolicy(Binding)?)$/;
 
-/** An object that has left its add-on. The masters delete it if the add-on is ensured, now or later. */
+/** An object that has left its add-on. The masters delete it, unless the add-on is installed only once. */
 export function judgePruned(object: ClusterObject): Concern[] {
   const { addon, kind, fields } = object;
   const say = (harm: Harm): Concern[] => [
     concern(harm, addon, `The ${titleOf(object)} leaves the add-on ${addon}`, [addon]),
   ];
-  if (NEVER_PRUNED.includes(kind)) return say(mild("edit-ignored", "The masters never delete that kind, so it stays."));
+  if (DATA_KINDS.includes(kind)) return say(mild("edit-ignored", "The masters never delete that kind, so it stays."));
   if (isAdminAccess(object)) return say(grave("locked-out", "Once it is deleted, administrators have no permissions."));
   if (GUARDS.test(kind)) return say(grave("protection-removed", "Once it is deleted, nothing enforces it."));
   if (textAt(fields, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") === "Delete") {

@@ -89,7 +89,7 @@ export function programEffects(): Effects {
       ),
       fields(ANY_SETTING, "enableAdmissionPlugins appendAdmissionPlugins disableAdmissionPlugins env"),
       fields(risks("access-widened"), "serviceNodePortRange"),
-      fields(risks("locked-out"), "memoryLimit"),
+      fields(risks("locked-out"), "memoryLimit additionalServiceAccountIssuers"),
     ),
     within(
       "kubeControllerManager",

@@ -28,16 +28,27 @@ const FORMATS_DISKS = /\b(mkfs|wipefs|blkdiscard|sgdisk|disk_setup|fs_setup)\b|\
 const LOGIN_KEYS = /(^|\.)(ssh[_-](authorized[_-]keys|import[_-]id|pwauth)|sudo|(plain_text_|hashed_)?passw(or)?d)$/;
 
 export function judgeUserData(old: Topology, next: Topology, from: string | null, to: string): Concern[] {
-  const [before, after] = [userDataOf(old, from), userDataOf(next, to)];
   const isMaster = next.groups.some(({ name, role }) => name === to && role === "master");
-  return sortedSet([...before, ...after].map(({ name }) => name)).flatMap((name) => {
-    const [was, now] = [before, after].map((parts) => parts.find((part) => part.name === name));
-    if (isSame(was, now)) return [];
-    const harm = now && harmOf(was, now, isMaster);
-    if (!harm) return unjudged("user-data", name, [name]);
-    const event = `The user data ${name} is ${was ? "changed" : "new"}`;
-    return concern(harm, `user-data.${name.replaceAll("=", "-")}`, event, [name]);
-  });
+  const judge = (subject: string, what: string, partsOf: typeof userDataOf): Concern[] => {
+    const [before, after] = [partsOf(old, from), partsOf(next, to)];
+    return sortedSet([...before, ...after].map(({ name }) => name)).flatMap((name) => {
+      const [was, now] = [before, after].map((parts) => parts.find((part) => part.name === name));
+      if (isSame(was, now)) return [];
+      const written = [name, name.replace(/\.service$/, "")];
+      const harm = now && harmOf(was, now, isMaster);
+      if (!harm) return unjudged(subject, name, sortedSet(written));
+      const event = `The ${what} ${name} is ${was ? "changed" : "new"}`;
+      return concern(harm, `${subject}.${name.replaceAll("=", "-")}`, event, sortedSet(written));
+    });
+  };
+  return [...judge("user-data", "user data", userDataOf), ...judge("hooks", "hook", hooksOf)];
+}
+
+/** A hook runs as root at boot, as a script does. A unit that is disabled runs nothing. */
+function hooksOf({ hosts }: Topology, group: string | null): UserDataPart[] {
+  const { hooks = [], disabled = [] } = (group !== null && hosts.groups[group]?.units) || {};
+  const units = [...hooks, ...disabled.map((name) => ({ name, content: "" }))];
+  return units.map(({ name, content }) => ({ name, type: "text/x-shellscript", content }));
 }
 
 function harmOf(was: UserDataPart | undefined, now: UserDataPart, isMaster: boolean): Harm | undefined {

@@ -15,6 +15,7 @@ import {
   turnsOn,
   warningIf,
 } from "../../../../model/meanings.js";
+import type { Topology } from "../../../../model/topology.js";
 import { type Entry, flagEntries, flagEntry, variableEntries } from "./entries.js";
 import { PKI, PROFILING, RUNTIME, TLS } from "./shared.js";
 
@@ -30,10 +31,20 @@ export function etcdEntries(cluster: Settings): Entry[] {
     const [, name] = /^env\.(ETCD_.+)/.exec(entry.name) ?? [];
     return name ? flagEntry(name.slice("ETCD_".length).toLowerCase(), entry.value, name) : entry;
   });
-  return [...flagEntries(cluster, "etcd.local.extraArgs"), ...variables].map((entry) => {
-    const name = entry.name.replace(/^experimental-/, "");
-    return { ...entry, name: GATES.get(name) ?? name };
-  });
+  return [...flagEntries(cluster, "etcd.local.extraArgs"), ...variables].map(underCurrentName);
+}
+
+/** The flags that one of `spec.etcdClusters` gives its own members. */
+export function tuningEntries({ etcd }: Topology, cluster: string): Entry[] {
+  const flags = etcd.find(({ name }) => name === cluster)?.tuning?.flags ?? {};
+  return Object.entries(flags)
+    .flatMap(([name, value]) => flagEntry(name, value, `ETCD_${name.toUpperCase().replaceAll("-", "_")}`))
+    .map(underCurrentName);
+}
+
+function underCurrentName(entry: Entry): Entry {
+  const name = entry.name.replace(/^experimental-/, "");
+  return { ...entry, name: GATES.get(name) ?? name };
 }
 
 const DEFAULT_QUOTA = 2 * 2 ** 30;

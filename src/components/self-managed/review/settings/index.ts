@@ -12,7 +12,7 @@ import { judgeEntries } from "./compare.js";
 import { CONTROLLER_MANAGER, SCHEDULER } from "./controllers.js";
 import { judgeEncryption } from "./encryption.js";
 import { type Entry, fieldEntries, flagEntries, variableEntries } from "./entries.js";
-import { ETCD, etcdEntries } from "./etcd.js";
+import { ETCD, etcdEntries, tuningEntries } from "./etcd.js";
 import { capacityOf, evictionMeanings } from "./eviction.js";
 import { clusterEntries, KUBEADM, kubeadmEntries, MACHINE } from "./kubeadm.js";
 import { KUBELET, kubeletEntries, PROXY } from "./kubelet.js";
@@ -35,6 +35,7 @@ export function judgeSettings(old: Topology, next: Topology): Concern[] {
       ...judgeVolumes(pod, section, was.cluster, now.cluster),
     ]),
     ...judgeEntries("etcd", ETCD, etcdEntries(was.cluster), etcdEntries(now.cluster)),
+    ...next.etcd.flatMap(({ name }) => judgeEntries("etcd", ETCD, tuningEntries(old, name), tuningEntries(next, name))),
     ...judgeEntries("kube-proxy", PROXY, fieldEntries(was.proxy), fieldEntries(now.proxy)),
     ...judgeEntries("kubeadm", KUBEADM, clusterEntries(old), clusterEntries(next)),
     ...byGroup(old, next, (from, to) => [
