@@ -33,6 +33,8 @@ export interface Commands {
   readonly adminLogin: ((options: LoginOptions) => Promise<Login>) | Refusal;
   /** For `export kubeconfig --oidc`. */
   readonly oidcLogin: ((options: LoginOptions) => Promise<Login>) | Refusal;
+  /** For `export kubeconfig --iam`. */
+  readonly iamLogin: ((options: LoginOptions) => Promise<Login>) | Refusal;
   /** Says whether the cluster is healthy. */
   readonly status: Operation<StatusOptions, boolean> | Refusal;
   readonly rollingUpdate: Operation<RollOptions> | Refusal;

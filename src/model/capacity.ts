@@ -25,6 +25,11 @@ export function resolveCapacity(
   };
 }
 
+/** Infinite where Karpenter has no limit. */
+export function mostMachinesOf({ maxSize, karpenter }: Pick<Group, "maxSize" | "karpenter">): number {
+  return karpenter && !karpenter.isStatic && !karpenter.isLimited ? Number.POSITIVE_INFINITY : maxSize;
+}
+
 function resolveSize(
   { problems }: Context,
   role: Role,

@@ -22,6 +22,11 @@ export interface Plugin {
   readonly installHint: string;
 }
 
+export interface Token {
+  readonly token: string;
+  readonly expires: Date;
+}
+
 export interface AccessOptions {
   readonly lifetimeMs: number;
   /** Overrides the deployed endpoint, for example with a tunnel. */

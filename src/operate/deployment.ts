@@ -90,6 +90,12 @@ export async function hasCa(store: StoreReader, deployment: Deployment): Promise
   return (await store.read(keysKey(deployment))) !== undefined;
 }
 
+const publishedKey = ({ id }: Deployment): string => `${storeAreas.state.folder}${id}/authority.json`;
+
+export async function hasPublishedCa(store: StoreReader, deployment: Deployment): Promise<boolean> {
+  return (await store.read(publishedKey(deployment))) !== undefined;
+}
+
 /** The cluster's CA, which the first master generates. */
 export async function readCa(
   store: StoreReader,
@@ -112,9 +118,9 @@ export async function readCa(
 export async function readCaCertificate(
   store: StoreReader,
   cluster: string,
-  { id }: Deployment,
+  deployment: Deployment,
 ): Promise<X509Certificate> {
-  const key = `${storeAreas.state.folder}${id}/authority.json`;
+  const key = publishedKey(deployment);
   const published = await readJson(store, key, publishedSchema);
   if (!published) {
     const message = `no master has published the cluster's certificate yet: there is no ${store.url(key)}`;

@@ -1,6 +1,7 @@
 import { InputError, Place } from "../base/problems.js";
 import { cloudNamed } from "../components/clouds.js";
 import type { Topology } from "../model/topology.js";
+import type { Plugin, Token } from "./access.js";
 import type { Leftovers } from "./delete/leftover.js";
 import type { Machines } from "./machines.js";
 import type { Store } from "./store.js";
@@ -10,6 +11,15 @@ export interface Operator {
   openStore(): Promise<Store>;
   openMachines(): Promise<Machines>;
   openLeftovers(): Promise<Leftovers>;
+  /** Only if the cluster accepts the cloud's own identities. */
+  readonly iamSignIn?: IamSignIn;
+}
+
+export interface IamSignIn {
+  /** For kubectl. */
+  readonly plugin: Plugin;
+  /** For Keelson's own calls. */
+  token(): Promise<Token>;
 }
 
 export function operatorOf(topology: Topology): Operator {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { portableAddons } from "../../src/addons/index.js";
 import { kubernetesReleases, minorOf } from "../../src/catalog/kubernetes.js";
 import { clouds } from "../../src/components/clouds.js";
 import { knownAddons } from "../../src/manifest/kops/addons.js";
 import { defaultVersion } from "../../src/model/addons/definition.js";
+import { addonsOn } from "../../src/model/addons/selection.js";
 import { imagesOf } from "../../src/model/images/list.js";
 import { imagesIn } from "../../src/model/images/references.js";
 import { compiled } from "../support/clusters.js";
@@ -11,8 +11,23 @@ import { compiled } from "../support/clusters.js";
 const REGISTRY = "mirror.example.com/k8s";
 const GPU_MACHINES = { aws: "g5.xlarge", gce: "g2-standard-4" };
 
-/** What a cluster must have for an add-on to be of use. */
+function ownRoles({ spec }) {
+  if (spec.cloudProvider !== "aws") return;
+  spec.serviceAccountIssuerDiscovery = { discoveryStore: "s3://discovery/demo", enableAWSOIDCProvider: true };
+  spec.iam.useServiceAccountExternalPermissions = true;
+}
+
+/** What a cluster must have for an add-on to be of use, and to need its permissions. */
 const PREREQUISITES = {
+  karpenter: ownRoles,
+  "pod-identity-webhook": ownRoles,
+  "cert-manager": (draft) => {
+    ownRoles(draft);
+    if (draft.spec.cloudProvider === "aws") draft.spec.certManager = { enabled: true, hostedZoneIDs: ["Z1"] };
+  },
+  cilium: ({ spec }) => {
+    if (spec.cloudProvider === "aws") spec.networking.cilium.ipam = "eni";
+  },
   "cluster-autoscaler": ({ nodes }) => {
     nodes.maxSize += 1;
   },
@@ -24,9 +39,7 @@ const PREREQUISITES = {
 
 const cases = clouds
   .filter(({ deploy }) => deploy)
-  .flatMap((cloud) =>
-    [...cloud.profile.addons, ...portableAddons].map((addon) => [addon.name, cloud.profile.name, addon, cloud]),
-  );
+  .flatMap((cloud) => addonsOn(cloud.profile).map((addon) => [addon.name, cloud.profile.name, addon, cloud]));
 
 /** The nested mappings that give a dotted path a value. */
 const nested = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
@@ -45,8 +58,8 @@ describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
     const project = profile.fields.cluster.includes("project") ? { project: "demo-project" } : {};
     const result = compiled(
       (draft) => {
-        PREREQUISITES[name]?.(draft);
         if (install.when === "networking") draft.spec.networking = { [field.key]: {} };
+        PREREQUISITES[name]?.(draft);
         delete draft.spec.nonMasqueradeCIDR;
         draft.spec.keelson.addons = { [name]: entry };
         Object.assign(draft.spec, more);
@@ -88,7 +101,7 @@ describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
     const { topology, installed, warnings } = cluster({ enabled: true }, { assets: { containerRegistry: REGISTRY } });
     expect(warnings).toEqual([]);
     const inObjects = imagesIn(installed.objects);
-    const inChart = Object.entries(chart?.images(installed.version) ?? {});
+    const inChart = Object.entries(chart?.images(installed.version, installed.chart.values[0]) ?? {});
     expect((chart ? inChart : inObjects).length).toBeGreaterThan(0);
 
     const { pulls, gaps } = imagesOf(topology);
@@ -121,7 +134,7 @@ describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
 
   if (install.when === "requested") {
     test("is off until it is asked for, and a false in either switch wins", () => {
-      expect(cluster({}).installed).toBeUndefined();
+      expect(cluster({}, field && field.parent === "spec" ? { [field.key]: undefined } : {}).installed).toBeUndefined();
       if (install.switch === null) return;
       expect(cluster({}, nested(install.switch, true)).installed).toBeDefined();
       expect(cluster({ enabled: false }, nested(install.switch, true)).installed).toBeUndefined();
@@ -129,11 +142,11 @@ describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
     });
   }
 
-  if (install.when === "networking" && install.routing === "overlay") {
+  if (install.when === "networking" && install.routing({}) === "overlay") {
     test("has its ports open between machines", () => {
-      const { access } = cluster({}).topology;
-      expect(install.ports).not.toEqual([]);
-      for (const port of install.ports) {
+      const { access } = cluster({}, { networking: { [field.key]: {} } }).topology;
+      expect(install.ports({})).not.toEqual([]);
+      for (const port of install.ports({})) {
         expect(access).toContainEqual(expect.objectContaining({ from: { party: "node" }, to: "master", ...port }));
       }
     });

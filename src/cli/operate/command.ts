@@ -22,10 +22,13 @@ function addExport(program: Command): void {
   const group = program.command("export").description("get access to a deployed cluster");
   const command = clusterCommand(group, "kubeconfig")
     .alias("kubecfg")
-    .description("add a short-lived administrator's credential, or an OIDC login, to your kubeconfig")
+    .description("add a short-lived administrator's credential, or an OIDC or IAM login, to your kubeconfig")
     .option("--admin [lifetime]", "how long the credential lasts, such as 30m or 8h", DEFAULT_LIFETIME)
     .addOption(
       new Option("--oidc", "sign in with the cluster's OIDC issuer; the file gets no secret").conflicts("admin"),
+    )
+    .addOption(
+      new Option("--iam", "sign in with your cloud credentials; the file gets no secret").conflicts(["admin", "oidc"]),
     )
     .option("--server <url>", "reach the API here, such as through a tunnel (default: the deployed endpoint)")
     .option("--kubeconfig <file>", "the file to change (default: $KUBECONFIG, or ~/.kube/config)")

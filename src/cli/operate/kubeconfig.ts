@@ -13,18 +13,18 @@ import { commandsFor } from "./run.js";
 export interface KubeconfigOptions extends LoadOptions {
   readonly admin: string;
   readonly oidc?: boolean;
+  readonly iam?: boolean;
   readonly server?: string;
   readonly kubeconfig?: string;
 }
 
 export async function exportKubeconfig(name: string, paths: string[], options: KubeconfigOptions): Promise<void> {
   const asked = checkFlags(options);
-  const { adminLogin, oidcLogin } = commandsFor(name, paths, options);
-  const login = options.oidc
-    ? applicable(oidcLogin, Place.ofOption("--oidc"))
-    : applicable(adminLogin, Place.ofOption(name));
+  const way = options.oidc ? "oidc" : options.iam ? "iam" : "admin";
+  const commands = commandsFor(name, paths, options);
+  const login = applicable(commands[`${way}Login`], Place.ofOption(way === "admin" ? name : `--${way}`));
   const { access, summary, notes } = await login(asked);
-  const user = `${name}-${options.oidc ? "oidc" : "admin"}`;
+  const user = `${name}-${way}`;
   const file = options.kubeconfig ?? defaultKubeconfig();
   await updateKubeconfig(file, (text) => mergeKubeconfig(file, text, name, access, user));
 

@@ -1,3 +1,4 @@
+import { mostMachinesOf } from "../../model/capacity.js";
 import type { LoadBalancer, Volume } from "../../model/topology.js";
 import {
   type Bill,
@@ -11,6 +12,7 @@ import {
 } from "../../review/cost/bill.js";
 import { awsPrices } from "./catalog/prices.js";
 import type { AwsGroup, AwsTopology, Purchase } from "./facts.js";
+import { hasSpot } from "./rules/spot.js";
 
 type Tier = readonly [price: string, above: number, upTo?: number];
 
@@ -41,24 +43,54 @@ function bill(topology: AwsTopology): Bill {
       ...loadBalancerCharges("API", api.balancer),
       ...loadBalancerCharges("bastion", bastion?.balancer ?? null),
     ],
-    notes: groups
-      .filter(({ cloudFacts: { purchase } }) => purchase.kind === "mixed" && purchase.machineTypes.length > 1)
-      .map((group) => `Group ${group.name} mixes machine types, and is priced as its first, ${firstType(group)}.`),
+    notes: [
+      ...groups.flatMap(groupNotes),
+      ...(topology.addons.installed.some(({ name }) => name === "aws-load-balancer-controller")
+        ? ["Each Ingress, or group of Ingresses, gets an Application Load Balancer, which is not counted."]
+        : []),
+    ],
   };
+}
+
+function groupNotes(group: AwsGroup): string[] {
+  const [name, purchase] = [group.name, group.cloudFacts.purchase];
+  const isMixed = purchase.kind === "mixed" && purchase.machineTypes.length > 1 && !hasOpenType(group);
+  return [
+    isMixed && `Group ${name} mixes machine types, and is priced as its first, ${firstType(group)}.`,
+    !Number.isFinite(mostMachinesOf(group)) &&
+      `Group ${name} has no maxSize, so Karpenter may launch any number of machines, and the maximum counts none of them.`,
+  ].filter((note) => typeof note === "string");
+}
+
+/** AWS or Karpenter picks the type, so no one price applies. */
+function hasOpenType({ karpenter, cloudFacts: { purchase } }: AwsGroup): boolean {
+  return karpenter?.isAnyType === true || (purchase.kind === "mixed" && purchase.requirements !== undefined);
+}
+
+/** The stopped instances, which pay only for their disks. The pool shrinks as the group grows. */
+function warmCharges({ warmPool, ...group }: AwsGroup): Charge[] {
+  if (!warmPool) return [];
+  const sizeAt = (running: number): number => Math.max(warmPool.minSize, (warmPool.maxSize ?? group.maxSize) - running);
+  const count: Count = [sizeAt(group.minSize), sizeAt(group.maxSize)];
+  return groupDisks({ ...group, name: `${group.name}, warm pool` }, count, diskCharges);
 }
 
 function groupCharges(group: AwsGroup): Charge[] {
   const { purchase, tenancy, detailedMonitoring } = group.cloudFacts;
-  const [subject, type] = [`group ${group.name}`, firstType(group)];
-  const spotTypes = (purchase.kind === "mixed" && purchase.machineTypes.join(" or ")) || type;
-  const all: Count = [group.minSize, group.maxSize];
-  const onDemand: Count = [onDemandOf(purchase, all[0]), onDemandOf(purchase, all[1])];
+  const isOpen = hasOpenType(group);
+  const [subject, type] = [`group ${group.name}`, isOpen ? "any suitable type" : firstType(group)];
+  const spotTypes = (purchase.kind === "mixed" && !isOpen && purchase.machineTypes.join(" or ")) || type;
+  const all: Count = [group.minSize, group.karpenter?.isStatic ? group.minSize : group.maxSize];
+  // Given both, Karpenter takes Spot wherever there is any.
+  const onDemand: Count =
+    group.karpenter && hasSpot(purchase) ? [0, 0] : [onDemandOf(purchase, all[0]), onDemandOf(purchase, all[1])];
   return [
     tenancy === null || tenancy === "default"
-      ? charge(`${subject}: machines`, type, onDemand, hourly(type))
+      ? charge(`${subject}: machines`, type, onDemand, ...(isOpen ? [] : [hourly(type)]))
       : charge(`${subject}: machines`, `${type}, ${tenancy} tenancy`, onDemand),
     charge(`${subject}: spot machines`, spotTypes, [all[0] - onDemand[0], all[1] - onDemand[1]]),
     ...groupDisks(group, all, diskCharges),
+    ...warmCharges(group),
     charge(`${subject}: public addresses`, "IPv4", group.publicAddress ? all : 0, hourly("address")),
     charge(`${subject}: detailed monitoring`, "CloudWatch", detailedMonitoring ? all : 0),
   ];

@@ -57,6 +57,10 @@ function commands(topology: GkeTopology): Commands {
       remedy: "kubectl describe pods --all-namespaces shows those that run.",
     },
     adminLogin: async (options) => (await import("./operate/kubeconfig.js")).gkeLogin(topology, options),
+    iamLogin: {
+      message: `${name} is a GKE cluster, which always signs in Google's identities`,
+      remedy: "Leave out --iam.",
+    },
     oidcLogin: { message: `${name} is a GKE cluster, where Google signs users in`, remedy: "Leave out --oidc." },
     status: {
       message: "Google looks after the machines of a GKE cluster",

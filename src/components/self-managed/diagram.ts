@@ -1,5 +1,6 @@
 import { count } from "../../base/count.js";
 import { groupBy, sortedSet } from "../../base/order.js";
+import { mostMachinesOf } from "../../model/capacity.js";
 import type { Egress, Group, Subnet, Topology } from "../../model/topology.js";
 import {
   type Figure,
@@ -76,12 +77,19 @@ function spotsIn(subnet: SubnetFigure | undefined, zones: readonly string[] = []
 
 function groupPart({ hosts, kubeadm }: Topology, group: Group, subnets: Subnets): Part {
   const { name, role, machineType, minSize, maxSize, cloudFacts, ...facts } = group;
+  const type = group.karpenter?.isAnyType ? "any type" : machineType;
   const spread = group.zones.length > 1 ? ` over ${count(group.zones.length, "zone")}` : "";
   return {
     id: groupId(name),
     kind: role,
     title: name,
-    lines: [phrase(!name.startsWith(role) && role, `${span(minSize, maxSize)} × ${machineType}${spread}`)],
+    lines: [
+      phrase(
+        !name.startsWith(role) && role,
+        `${span(minSize, mostMachinesOf(group))} × ${type}${spread}`,
+        group.karpenter ? "Karpenter" : null,
+      ),
+    ],
     facts: {
       ...facts,
       ...(typeof cloudFacts === "object" && cloudFacts),

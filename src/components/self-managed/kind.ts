@@ -74,6 +74,7 @@ function commands(topology: Topology): Commands {
     getImages: () => imagesOf(topology),
     adminLogin: async (options) => (await import("./operate/login.js")).adminLogin(topology, options),
     oidcLogin: async (options) => (await import("./operate/login.js")).oidcLogin(topology, options),
+    iamLogin: async (options) => (await import("./operate/login.js")).iamLogin(topology, options),
     status: async (...args) => (await import("./operate/status.js")).status(topology, ...args),
     rollingUpdate: async (...args) => (await import("./operate/roll.js")).rollingUpdate(topology, ...args),
     restoreEtcd: async (...args) => (await import("./operate/restore.js")).restoreEtcd(topology, ...args),

@@ -1,5 +1,6 @@
 import { groupBy } from "../../base/order.js";
 import { columns, type Row, table } from "../../base/table.js";
+import { mostMachinesOf } from "../../model/capacity.js";
 import type { AccessRule, Egress, Group, LoadBalancer, Topology, Traffic, Volume } from "../../model/topology.js";
 
 /** A cluster at a glance, as plain text without a final newline. */
@@ -42,6 +43,7 @@ function summary(topology: Topology): Row[] {
     ["SSH key", sshKeyOf(sshKey)],
     ...(proxy ? [["Proxy", proxy.url]] : []),
     ["Store", store.bucket ? `${store.bucket}/${store.prefix}` : "a bucket of its own"],
+    ...(topology.workloadIdentity ? [["Issuer", topology.workloadIdentity.issuer]] : []),
     ["Deletion", topology.deletionProtection ? "etcd volumes and the store are protected" : "not protected"],
   ];
 }
@@ -65,9 +67,11 @@ function egressOf(egress: Egress): string {
   return egress.via === "existing" ? egress.id : egress.via;
 }
 
-function groupRow({ name, role, machineType, minSize, maxSize, rootVolume, publicAddress, zones }: Group): Row {
-  const address = publicAddress ? "public" : "private";
-  return [name, role, machineType, span(minSize, maxSize), disk(rootVolume), address, zones.join(", ") || null];
+function groupRow(group: Group): Row {
+  const { name, role, minSize, rootVolume, publicAddress, zones, karpenter } = group;
+  const size = span(minSize, mostMachinesOf(group)) + (karpenter ? " by Karpenter" : "");
+  const [type, address] = [karpenter?.isAnyType ? "any" : group.machineType, publicAddress ? "public" : "private"];
+  return [name, role, type, size, disk(rootVolume), address, zones.join(", ") || null];
 }
 
 function disk({ sizeGiB, type, encrypted }: Volume): string {
@@ -95,5 +99,5 @@ function traffic({ protocol, ports }: Traffic): string {
 }
 
 function span(from: number, to: number): string {
-  return from === to ? `${from}` : `${from}-${to}`;
+  return from === to ? `${from}` : Number.isFinite(to) ? `${from}-${to}` : `${from}+`;
 }

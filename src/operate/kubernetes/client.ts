@@ -1,12 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
 import { InputError, Place } from "../../base/problems.js";
-import type { Topology } from "../../model/topology.js";
-import { type Access, routeTo } from "../access.js";
+import type { Access, Token } from "../access.js";
 import { causeOf } from "../cause.js";
-import { type Credential, issueAdminCredential } from "../credential.js";
-import { type CertificateAuthority, type Deployment, readCa } from "../deployment.js";
-import type { StoreReader } from "../store.js";
+import type { Credential } from "../credential.js";
 import { type Call, exchange, type Reply } from "./transport.js";
 
 export type { Call, Reply } from "./transport.js";
@@ -25,6 +22,8 @@ const PAGE_SIZE = "500";
 const UNREACHABLE =
   "Check that the masters are running and that spec.kubernetesApiAccess allows your address, or give a tunnel with --server.";
 
+const UNKNOWN_CALLER = "Check this computer's clock, and that the manifest lets you sign in.";
+
 const statusSchema = z.object({ message: z.string() });
 
 /** The API did not answer, or refused. `status` is undefined in the first case. */
@@ -34,7 +33,12 @@ export class ApiError extends InputError {
     readonly reason: string,
     readonly status?: number,
   ) {
-    const remedy = status === undefined ? UNREACHABLE : "On a master, journalctl -u keelson may say why.";
+    const remedy =
+      status === undefined
+        ? UNREACHABLE
+        : status === 401
+          ? UNKNOWN_CALLER
+          : "On a master, journalctl -u keelson may say why.";
     super(InputError.at(Place.ofOption(server), reason, remedy).problems);
   }
 }
@@ -48,7 +52,7 @@ export function messageOf({ status, text }: Reply): string {
 export class KubernetesClient {
   constructor(
     readonly server: string,
-    private readonly access: () => Promise<Access>,
+    private readonly access: () => Promise<Access<Credential | Token>>,
     private readonly options: ClientOptions,
   ) {}
 
@@ -110,7 +114,10 @@ export class KubernetesClient {
     const access = await this.access();
     const timeout = AbortSignal.timeout(attemptMs);
     try {
-      return await exchange(access, call, signal ? AbortSignal.any([signal, timeout]) : timeout);
+      const reply = await exchange(access, call, signal ? AbortSignal.any([signal, timeout]) : timeout);
+      // This is retried, since a new master's API server answers before its authenticator runs.
+      const isRefused = reply.status === 401 && "token" in access.credential;
+      return isRefused ? new ApiError(this.server, "the API does not accept your cloud identity", 401) : reply;
     } catch (error) {
       signal?.throwIfAborted();
       const cause = timeout.aborted ? `timed out after ${attemptMs / 1000}s` : causeOf(error);
@@ -130,34 +137,4 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-const LIFETIME_MS = 3_600_000;
-/** Long enough for the load balancer to notice that a master is gone, and for etcd to elect a leader. */
-const RETRY_FOR_MS = 120_000;
-
-export interface ConnectOptions {
-  /** Overrides the deployed endpoint, for example with a tunnel. */
-  readonly server?: string | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
-
-/** A client with admin credentials. It reads the CA on its first call, and renews its certificate as needed. */
-export function connect(
-  topology: Topology,
-  store: StoreReader,
-  deployment: Deployment,
-  { server, signal }: ConnectOptions = {},
-): KubernetesClient {
-  const route = routeTo(topology, deployment, server);
-  let ca: CertificateAuthority | undefined;
-  let credential: Credential | undefined;
-  const access = async (): Promise<Access> => {
-    ca ??= await readCa(store, topology.name, deployment);
-    if (!credential || credential.expires.getTime() - Date.now() < LIFETIME_MS / 2) {
-      credential = await issueAdminCredential(ca, `keelson:${store.caller}`, LIFETIME_MS);
-    }
-    return { ...route, ca: ca.certificate.toString(), credential };
-  };
-  return new KubernetesClient(route.server, access, { retryForMs: RETRY_FOR_MS, signal });
 }

@@ -1,6 +1,7 @@
 import { request } from "node:https";
 import { text } from "node:stream/consumers";
-import type { Access } from "../access.js";
+import type { Access, Token } from "../access.js";
+import type { Credential } from "../credential.js";
 
 export interface Call {
   readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -21,23 +22,24 @@ export interface Reply {
 
 /** Makes one attempt on a new connection, since a pooled connection may lead to a terminated master. */
 export function exchange(
-  access: Access,
+  access: Access<Credential | Token>,
   { method, path, body, contentType }: Call,
   signal: AbortSignal,
 ): Promise<Reply> {
   const type = contentType ?? (method === "PATCH" ? "application/merge-patch+json" : "application/json");
   const payload = body === undefined ? undefined : JSON.stringify(body);
+  const { credential } = access;
   const options = {
     method,
     signal,
     agent: false,
     ca: access.ca,
-    cert: access.credential.certificate,
-    key: access.credential.key,
+    ...("key" in credential && { cert: credential.certificate, key: credential.key }),
     servername: access.serverName,
     headers: {
       accept: "application/json, */*",
       "user-agent": "keelson",
+      ...("token" in credential && { authorization: `Bearer ${credential.token}` }),
       ...(payload === undefined ? {} : { "content-type": type, "content-length": Buffer.byteLength(payload) }),
     },
   };

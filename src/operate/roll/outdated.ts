@@ -15,7 +15,9 @@ export function groupsInOrder({ groups }: View, journal: Journal, request: Reque
     if (name !== journal.group) return 2 * ORDER.indexOf(role) + 1;
     return role === "master" ? -1 : 2 * ORDER.indexOf(role);
   };
-  return groups.filter(({ name }) => asked.size === 0 || asked.has(name)).sort((a, b) => rank(a) - rank(b));
+  return groups
+    .filter(({ name, isSelfReplacing }) => !isSelfReplacing && (asked.size === 0 || asked.has(name)))
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 /** Why a machine is to be replaced, if it is. */

@@ -30,7 +30,7 @@ export function newerMasters({ groups }: View, { kubernetesVersion }: Request): 
 export function unappliedNotice({ groups }: View, { kubernetesVersion }: Request): string | undefined {
   const release = (version: string): string => version.replace(/[-+].*/, "");
   const machine = groups
-    .flatMap(attachedIn)
+    .flatMap((group) => (group.isSelfReplacing ? [] : attachedIn(group)))
     .find(({ isStale, node }) => !isStale && node && release(node.version) !== release(kubernetesVersion));
   if (!machine) return undefined;
   return `${runsVersion(machine)} and is not stale, so the manifest's ${kubernetesVersion} has not been applied.`;

@@ -15,6 +15,8 @@ export interface GroupView {
   readonly role: Role;
   readonly desired: number;
   readonly policy: RollingUpdate;
+  /** Karpenter replaces its machines, so a run leaves them alone. */
+  readonly isSelfReplacing?: boolean;
   readonly machines: readonly MachineView[];
   /** Why the cloud is failing to launch an instance, if it gives a reason. */
   readonly problem: string | undefined;
@@ -74,7 +76,7 @@ export function keyOf({ id, launched }: Machine): string {
 
 /** `annotated` has the keys of the machines whose Nodes ask for replacement. */
 export function viewOf(topology: Topology, status: ClusterStatus, annotated: ReadonlySet<string>): View {
-  const policies = new Map(topology.groups.map(({ name, rollingUpdate }) => [name, rollingUpdate]));
+  const declared = new Map(topology.groups.map((group) => [group.name, group]));
   const machineView = ({ node, problem, ...machine }: MachineStatus): MachineView => ({
     ...machine,
     problem,
@@ -88,8 +90,11 @@ export function viewOf(topology: Topology, status: ClusterStatus, annotated: Rea
   return {
     apiProblem: status.api.problem,
     groups: status.groups.flatMap(({ name, role, desired, machines, problem }) => {
-      const policy = policies.get(name);
-      return policy ? { name, role, desired, policy, problem, machines: machines.map(machineView) } : [];
+      const { rollingUpdate: policy, karpenter } = declared.get(name) ?? {};
+      const isSelfReplacing = karpenter !== undefined;
+      return policy
+        ? { name, role, desired, policy, isSelfReplacing, problem, machines: machines.map(machineView) }
+        : [];
     }),
     etcd: status.etcd.map(({ name, members }) => ({
       name,

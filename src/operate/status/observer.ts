@@ -3,9 +3,9 @@ import { stripVTControlCharacters } from "node:util";
 import { InputError } from "../../base/problems.js";
 import type { Topology } from "../../model/topology.js";
 import { readSnapshots } from "../backups.js";
-import { type Deployment, hasCa, readDeployment } from "../deployment.js";
+import { type Deployment, hasCa, hasPublishedCa, readDeployment } from "../deployment.js";
 import type { KubernetesClient } from "../kubernetes/client.js";
-import { type ConnectOptions, connect } from "../kubernetes/client.js";
+import { type ConnectOptions, connect } from "../kubernetes/connect.js";
 import type { Machines } from "../machines.js";
 import { operatorOf } from "../operator.js";
 import type { Store } from "../store.js";
@@ -110,7 +110,11 @@ export class Observer {
   }
 
   private async viewApi(): Promise<ApiView> {
-    this.#hasBooted ||= await hasCa(this.store, this.deployment);
+    this.#hasBooted ||= await hasCa(this.store, this.deployment).catch((error: unknown) => {
+      // Whoever signs in as a cloud identity may not read the keys.
+      if (!operatorOf(this.topology).iamSignIn || !(error instanceof InputError)) throw error;
+      return hasPublishedCa(this.store, this.deployment);
+    });
     return this.#hasBooted
       ? viewApi(this.client.withOptions(QUICK_RETRY))
       : withoutApi("no master has made the cluster's keys yet");

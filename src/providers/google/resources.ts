@@ -183,7 +183,7 @@ export const GOOGLE_RESOURCES: Readonly<Record<keyof GoogleResources, ResourceSp
     grants: binding(({ managed_zone }, describe) => `the DNS zone ${describe(managed_zone)}`),
     plan: {},
   },
-  google_iam_workload_identity_pool: { role: "none", plan: { inPlace: ["display_name"] } },
+  google_iam_workload_identity_pool: { role: "token-trust", plan: { inPlace: ["display_name"] } },
   google_iam_workload_identity_pool_provider: {
     role: "none",
     plan: { inPlace: ["attribute_mapping", "oidc"] },

@@ -15,7 +15,7 @@ export function phrase(...pieces: (string | false | null | undefined)[]): string
 }
 
 export function span(from: number, to: number): string {
-  return from === to ? `${from}` : `${from}–${to}`;
+  return from === to ? `${from}` : Number.isFinite(to) ? `${from}–${to}` : `${from}+`;
 }
 
 export function firstFew(items: readonly string[], most: number): string[] {

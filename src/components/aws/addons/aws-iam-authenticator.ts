@@ -21,10 +21,11 @@ import {
   UNPRIVILEGED,
 } from "../../../model/addons/objects.js";
 import { TOKEN_WEBHOOK_DIR } from "../../../model/kubeadm/credentials.js";
+import type { Topology } from "../../../model/topology.js";
 import { partitionOf } from "../partitions.js";
 import type { AwsAddon } from "./permissions.js";
 
-export const AUTHENTICATOR = "aws-iam-authenticator";
+const AUTHENTICATOR = "aws-iam-authenticator";
 const IMAGE = `public.ecr.aws/eks-distro/kubernetes-sigs/${AUTHENTICATOR}`;
 /** The project publishes no image, so these are EKS Distro's builds, by version. */
 const TAGS: Readonly<Record<string, string>> = { "0.7.18": "v0.7.18-cvefix-eks-1-36-7" };
@@ -64,7 +65,7 @@ const schema = z.object({
 type Settings = z.infer<typeof schema>;
 type Input = AddonInput<Settings>;
 
-export interface AuthenticatorFacts {
+interface AuthenticatorFacts {
   readonly clusterId: string;
 }
 
@@ -124,6 +125,12 @@ export const iamAuthenticator: AwsAddon<Settings, AuthenticatorFacts> = {
   },
   chart: null,
 };
+
+/** What tokens must be made for. Undefined if the cluster does not have the add-on. */
+export function clusterIdIn({ addons }: Topology): string | undefined {
+  const { facts } = addons.installed.find(({ name }) => name === AUTHENTICATOR) ?? {};
+  return facts && "clusterId" in facts ? String(facts.clusterId) : undefined;
+}
 
 function clusterIdOf({ settings, cluster }: Input): string {
   return settings.clusterID ?? cluster.name;

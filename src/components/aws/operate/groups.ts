@@ -9,7 +9,7 @@ import { sortedBy } from "../../../base/order.js";
 import type { Group, Topology } from "../../../model/topology.js";
 import { isShort, type Machine, type MachineGroup, unappliedGroup } from "../../../operate/machines.js";
 import { groupName } from "../names.js";
-import { ownershipKey } from "../tags.js";
+import { NODE_POOL_TAG, ownershipKey } from "../tags.js";
 import type { Call } from "./calls.js";
 import { type Sighting, type Staleness, tagOf } from "./staleness.js";
 
@@ -43,7 +43,7 @@ export async function readGroups(account: Account, staleness: Staleness): Promis
     const name = groupName(cluster, group);
     const found = scalingGroups.get(name);
     if (!found) {
-      result.push(unappliedGroup(group));
+      result.push(group.karpenter ? karpenterGroup(group, [...instances.values()]) : unappliedGroup(group));
       continue;
     }
     const members = (found.Instances ?? []).filter(isAttached);
@@ -65,6 +65,38 @@ export async function readGroups(account: Account, staleness: Staleness): Promis
     });
   }
   return result;
+}
+
+/** Karpenter replaces its own machines, so none counts as stale. */
+function karpenterGroup(group: Group, instances: readonly Instance[]): MachineGroup {
+  const machines = instances
+    .filter((instance) => tagOf(instance, NODE_POOL_TAG) === group.name && instance.State?.Name !== "terminated")
+    .map((instance) => ({ ...machineOf(group, { member: undefined, instance }, false), isDetached: false }));
+  const present = machines.filter(({ state }) => state !== "leaving").length;
+  const desired = group.karpenter?.isStatic ? group.minSize : present;
+  return {
+    ...unappliedGroup(group),
+    exists: true,
+    desired,
+    max: Math.max(group.maxSize, present),
+    machines: sortedBy(machines, ({ id }) => id),
+    problem: isShort(machines, desired) ? "kubectl describe nodeclaims says what Karpenter is waiting for" : undefined,
+  };
+}
+
+/** A warm pool's instances have the group's tag, but are stopped and not among its members. */
+export async function staleWarmInstances(account: Account, staleness: Staleness, name: string): Promise<string[]> {
+  const group = (await readScalingGroups(account, [name])).get(name);
+  if (!group?.WarmPoolConfiguration) return [];
+  const members = new Set(group.Instances?.map(({ InstanceId }) => InstanceId));
+  const launch = await staleness.launchOf(group);
+  const stale: string[] = [];
+  for (const [id, instance] of await readInstances(account)) {
+    const isWarm = tagOf(instance, "aws:autoscaling:groupName") === name && instance.State?.Name === "stopped";
+    if (id && isWarm && !members.has(id) && (await staleness.isStale({ member: undefined, instance }, launch)))
+      stale.push(id);
+  }
+  return stale;
 }
 
 /**

@@ -9,7 +9,7 @@ import { groupOf, type Machine, type Machines } from "../../../operate/machines.
 import type { AwsTopology } from "../facts.js";
 import { groupName } from "../names.js";
 import { callsAs, ignoring, MAX_ATTEMPTS, requestHandler } from "./calls.js";
-import { DETACHED_TAG, isAttached, readGroups, readScalingGroups } from "./groups.js";
+import { DETACHED_TAG, isAttached, readGroups, readScalingGroups, staleWarmInstances } from "./groups.js";
 import { openSession } from "./session.js";
 import { Staleness } from "./staleness.js";
 
@@ -40,8 +40,20 @@ export async function openAwsMachines(topology: AwsTopology): Promise<Machines> 
     }
   }
 
+  /** Otherwise the group would replace a machine with one that is just as old. */
+  async function discardStaleWarmInstances(machine: Machine): Promise<void> {
+    if (!groupOf(topology, machine).warmPool) return;
+    for (const id of await staleWarmInstances(account, staleness, scalingGroupOf(machine))) await terminateInEc2(id);
+  }
+
+  async function terminateInEc2(id: string): Promise<void> {
+    const command = new TerminateInstancesCommand({ InstanceIds: [id] });
+    await call("ec2:TerminateInstances", () => ec2.send(command).catch(ignoring(NO_SUCH_INSTANCE)));
+  }
+
   async function detach(machine: Machine): Promise<void> {
     if (!isStaying(await membership(machine))) return;
+    await discardStaleWarmInstances(machine);
     const [AutoScalingGroupName, ids] = [scalingGroupOf(machine), [machine.id]];
     // Tag first, or an interruption would leave a detached instance that nothing can find. The tag is ignored while the
     // instance is still in the group.
@@ -56,9 +68,9 @@ export async function openAwsMachines(topology: AwsTopology): Promise<Machines> 
   async function terminate(machine: Machine): Promise<void> {
     const member = await membership(machine);
     if (!member) {
-      const command = new TerminateInstancesCommand({ InstanceIds: [machine.id] });
-      await call("ec2:TerminateInstances", () => ec2.send(command).catch(ignoring(NO_SUCH_INSTANCE)));
+      await terminateInEc2(machine.id);
     } else if (isStaying(member)) {
+      await discardStaleWarmInstances(machine);
       const request = { InstanceId: machine.id, ShouldDecrementDesiredCapacity: false };
       await removeFromGroup(machine, "autoscaling:TerminateInstanceInAutoScalingGroup", () =>
         scaling.send(new TerminateInstanceInAutoScalingGroupCommand(request)),

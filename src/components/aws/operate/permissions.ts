@@ -25,7 +25,7 @@ export const operatorPermissions: readonly OperatorPermissions[] = [
     write: [],
   },
   {
-    task: "`rolling-update` with surge",
+    task: "`rolling-update` with surge or a warm pool",
     read: [],
     write: [...actions("autoscaling", "DetachInstances"), ...actions("ec2", "CreateTags TerminateInstances")],
   },
@@ -33,6 +33,12 @@ export const operatorPermissions: readonly OperatorPermissions[] = [
     task: "`delete cluster`: instances",
     read: [...actions("autoscaling", "DescribeAutoScalingGroups"), ...actions("ec2", "DescribeInstances")],
     write: [...actions("autoscaling", "UpdateAutoScalingGroup"), ...actions("ec2", "TerminateInstances")],
+  },
+  { task: "`delete cluster`: warm pools", read: [], write: actions("autoscaling", "DeleteWarmPool") },
+  {
+    task: "`delete cluster`: Karpenter's launch templates",
+    read: actions("ec2", "DescribeLaunchTemplates"),
+    write: actions("ec2", "DeleteLaunchTemplate"),
   },
   {
     task: "`delete cluster`: load balancers",

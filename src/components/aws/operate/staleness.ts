@@ -35,11 +35,12 @@ export class Staleness {
     const { LaunchTemplateId: id, Version = "$Default" } = mixed?.LaunchTemplateSpecification ?? LaunchTemplate ?? {};
     const version = id && Version.startsWith("$") ? await this.#resolve(id, Version) : Version;
     const { template, machineTypes } = await this.#template(id, version);
-    const overrides = (mixed?.Overrides ?? []).flatMap(({ InstanceType }) => InstanceType ?? []);
+    const overrides = mixed?.Overrides ?? [];
     return {
       template,
       subnets: VPCZoneIdentifier?.match(/[^,\s]+/g) ?? [],
-      machineTypes: overrides.length > 0 ? overrides : machineTypes,
+      // An override without a type picks by attributes.
+      machineTypes: overrides.length > 0 ? overrides.flatMap(({ InstanceType }) => InstanceType ?? []) : machineTypes,
     };
   }
 

@@ -21,19 +21,31 @@ export async function adminLogin(topology: Topology, options: LoginOptions): Pro
 }
 
 export async function oidcLogin(topology: Topology, { server }: LoginOptions): Promise<Login> {
-  const summary = `kubectl will open a browser for you to sign in. ${KUBELOGIN_HINT}.`;
-  return { access: await oidcAccess(topology, server), summary, notes: [] };
-}
-
-/** Access that holds no secret and needs none: kubectl has the user sign in with the cluster's issuer. */
-async function oidcAccess(topology: Topology, server: string | undefined): Promise<Access<Plugin>> {
-  const place = Place.ofOption("--oidc");
   const { oidc } = topology.kubeadm;
   if (!oidc) {
     const remedy = "Give it one in the Platform, or with oidcIssuerURL and oidcClientID in spec.kubeAPIServer.";
-    throw InputError.at(place, `the manifests name no OIDC issuer for ${topology.name}`, remedy);
+    throw InputError.at(Place.ofOption("--oidc"), `the manifests name no OIDC issuer for ${topology.name}`, remedy);
   }
-  const credential = kubelogin(oidc);
+  const summary = `kubectl will open a browser for you to sign in. ${KUBELOGIN_HINT}.`;
+  return { access: await accessThrough(kubelogin(oidc), topology, server), summary, notes: [] };
+}
+
+export async function iamLogin(topology: Topology, { server }: LoginOptions): Promise<Login> {
+  const { plugin } = operatorOf(topology).iamSignIn ?? {};
+  if (!plugin) {
+    const message = `${topology.name} does not accept its cloud's identities`;
+    throw InputError.at(Place.ofOption("--iam"), message, "Give it an authenticator under spec.authentication.");
+  }
+  const summary = `kubectl will sign in with your cloud credentials. ${plugin.installHint}.`;
+  return { access: await accessThrough(plugin, topology, server), summary, notes: [] };
+}
+
+/** Access that holds no secret and needs none: kubectl gets a token from the plug-in. */
+async function accessThrough(
+  credential: Plugin,
+  topology: Topology,
+  server: string | undefined,
+): Promise<Access<Plugin>> {
   const certified = server === undefined ? certifiedEndpoint(topology) : undefined;
   if (certified) return { server: certified, serverName: undefined, ca: undefined, credential };
 

@@ -64,6 +64,10 @@ function groupsOf({ groups }: Topology, options: RollOptions, problems: Problems
     groups.map(({ name }) => name),
   );
   check("--instance-group-roles", "role", roles, ROLES);
+  for (const { name } of groups.filter(({ name, karpenter }) => karpenter && names.includes(name))) {
+    const remedy = "It does so by itself after an apply. To have it replace one now, run kubectl delete node.";
+    problems.error(Place.ofOption("--instance-group"), `Karpenter replaces the machines of ${name}`, remedy);
+  }
   const allows = (given: readonly string[], word: string): boolean => given.length === 0 || given.includes(word);
   const chosen = groups.filter(({ name, role }) => allows(names, name) && allows(roles, role));
   if (chosen.length === 0 && problems.errorCount === 0) {

@@ -1,4 +1,5 @@
 import { isLoadBalancer } from "../../../model/access.js";
+import { mostMachinesOf } from "../../../model/capacity.js";
 import type { AccessRule, Group, Party, Topology } from "../../../model/topology.js";
 import { type Side, topologyOf } from "../../../review/findings/comparison.js";
 import type { ClusterSummary, DiskSummary, Opening, Size } from "../../../review/kind-review.js";
@@ -36,9 +37,8 @@ export function summarize(topology: Topology): ClusterSummary {
   };
 }
 
-export function sizeOf({ minSize, maxSize, karpenter }: Group): Size {
-  const isUnlimited = karpenter && !karpenter.isStatic && !karpenter.isLimited;
-  return { min: minSize, max: isUnlimited ? Number.POSITIVE_INFINITY : maxSize };
+export function sizeOf(group: Group): Size {
+  return { min: group.minSize, max: mostMachinesOf(group) };
 }
 
 function disksOf({ rootVolume, volumes }: Group): DiskSummary[] {

@@ -7,7 +7,7 @@ import type { AwsTopology } from "../../facts.js";
 import { MAX_ATTEMPTS, requestHandler } from "../calls.js";
 import { openSession } from "../session.js";
 import { openBucket } from "../store.js";
-import { groupSizes, instances } from "./instances.js";
+import { groupSizes, instances, launchTemplates, warmPools } from "./instances.js";
 import { classicLoadBalancers, loadBalancers, targetGroups } from "./load-balancers.js";
 import { interfaces, routes } from "./network.js";
 import { mtuRules, rulesFor, securityGroups } from "./security.js";
@@ -15,7 +15,7 @@ import { type S3Version, s3Versions } from "./versions.js";
 import { snapshots, volumes } from "./volumes.js";
 
 export async function openAwsLeftovers(topology: AwsTopology): Promise<Leftovers<S3Version>> {
-  const { name, region, store } = topology;
+  const { name, region, store, addons } = topology;
   const session = await openSession(topology);
   const config = { region, credentials: session.credentials, requestHandler, maxAttempts: MAX_ATTEMPTS };
   const scaling = new AutoScalingClient(config);
@@ -25,8 +25,11 @@ export async function openAwsLeftovers(topology: AwsTopology): Promise<Leftovers
   const bucket = openBucket(topology, session);
   return {
     stages: [
+      () => warmPools(scaling, name),
       () => groupSizes(scaling, name),
       () => instances(ec2, name),
+      // Others need no permission to list them.
+      async () => (addons.installed.some((addon) => addon.name === "karpenter") ? launchTemplates(ec2, name) : []),
       // Before the other rules, through which they are found.
       async () => mtuRules(ec2, await loadBalancers(v2, name)),
       // Before the load balancers, since some rules can be identified only by a load balancer's name.

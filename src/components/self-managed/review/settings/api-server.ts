@@ -1,5 +1,6 @@
 // From the help of kube-apiserver 1.34. Where kubeadm passes a flag, its value is the default here.
 import { parseQuantity } from "../../../../base/go-values.js";
+import { TOKEN_WEBHOOK_FILE } from "../../../../model/kubeadm/credentials.js";
 import { OIDC_CA_FILE } from "../../../../model/kubeadm/oidc.js";
 import {
   changes,
@@ -96,7 +97,12 @@ function access(issuer: string): Meaning[] {
     setting(
       "authentication-token-webhook-config-file",
       "",
-      dangerIf(isSet, "access-widened", "The server that the file names can sign anyone in as any user or group."),
+      // Whom an add-on's own webhook signs in is judged with the add-on.
+      dangerIf(
+        (_, now) => now !== "" && now !== TOKEN_WEBHOOK_FILE,
+        "access-widened",
+        "The server that the file names can sign anyone in as any user or group.",
+      ),
       dangerIf(isRemoved, "locked-out", "Whoever signs in through the webhook no longer can."),
     ),
     setting(
