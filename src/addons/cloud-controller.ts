@@ -3,6 +3,7 @@ import type { IContainer, IPodSpec } from "kubernetes-models/v1";
 import * as z from "zod";
 import { minorOf } from "../catalog/kubernetes.js";
 import { effectsOf, fields, opaque, ROUTINE } from "../manifest/effects.js";
+import { resourceFields } from "../manifest/resource-fields.js";
 import { durationOfAtLeast, ipv4Range, matching } from "../manifest/scalars.js";
 import type { PodCredentials } from "../model/addons/credentials.js";
 import type { Field } from "../model/addons/definition.js";
@@ -19,7 +20,7 @@ import {
   serviceAccount,
   UNPRIVILEGED,
 } from "../model/addons/objects.js";
-import { flag, imageOverride, resourceFields } from "./fields.js";
+import { flag, imageOverride } from "./fields.js";
 
 const CONFIG = "/etc/kubernetes/cloud.conf";
 

@@ -1,10 +1,8 @@
-import type { IResourceRequirements } from "kubernetes-models/v1";
 import * as z from "zod";
-import { parseQuantity } from "../base/go-values.js";
 import { isRecord } from "../base/record.js";
-import { matching, quantity } from "../manifest/scalars.js";
+import { matching } from "../manifest/scalars.js";
 import { lowerCaseHost, spelt } from "../manifest/spelling.js";
-import type { AddonInput, ChartValues } from "../model/addons/definition.js";
+import type { ChartValues } from "../model/addons/definition.js";
 
 // What the fields of several add-ons have in common.
 
@@ -18,49 +16,6 @@ export const imageOverride = spelt(
 )
   .optional()
   .describe("Another image. assets.containerRegistry applies to it too.");
-
-export const resourceRequest = quantity.optional();
-
-type Amounts = Partial<Record<`${"cpu" | "memory"}${"Request" | "Limit"}`, string | undefined>>;
-
-/** kOps' fields for a container's requests and limits. `defaults` has the amounts that apply without them. */
-export function resourceFields<Field extends keyof Amounts>(
-  defaults: Readonly<Record<Field, string | undefined>>,
-): Record<Field, typeof resourceRequest> {
-  const entries = Object.entries(defaults).map(([field, amount]) => [
-    field,
-    resourceRequest.describe(`Default: ${amount ?? "none"}.`),
-  ]);
-  return Object.fromEntries(entries);
-}
-
-export function resourcesOf(settings: Amounts, defaults: Amounts = {}): IResourceRequirements {
-  const [requests, limits]: [Record<string, string>, Record<string, string>] = [{}, {}];
-  for (const resource of ["cpu", "memory"] as const) {
-    const request = settings[`${resource}Request`] ?? defaults[`${resource}Request`];
-    const written = settings[`${resource}Limit`];
-    const limit = written ?? defaults[`${resource}Limit`];
-    // A request may not exceed its limit, so a default gives way to what the user wrote.
-    const isAtOdds = request !== undefined && limit !== undefined && exceeds(request, limit);
-    if (request) requests[resource] = isAtOdds && written ? written : request;
-    if (limit) limits[resource] = isAtOdds && !written ? request : limit;
-  }
-  return { requests, ...(Object.keys(limits).length > 0 && { limits }) };
-}
-
-/** Reports a request that is above its own limit. */
-export function checkResources({ settings, place, context }: AddonInput<Amounts>): void {
-  for (const resource of ["cpu", "memory"] as const) {
-    const [request, limit] = [settings[`${resource}Request`], settings[`${resource}Limit`]];
-    if (!request || !limit || !exceeds(request, limit)) continue;
-    const remedy = `Raise it, or set a lower ${resource}Request.`;
-    context.problems.error(place.at(`${resource}Limit`), `${limit} is less than the request, ${request}`, remedy);
-  }
-}
-
-function exceeds(amount: string, other: string): boolean {
-  return (parseQuantity(amount) ?? 0) > (parseQuantity(other) ?? 0);
-}
 
 export const enabled = z.boolean().optional().describe("Default: false.");
 

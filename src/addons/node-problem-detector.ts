@@ -1,9 +1,11 @@
 import type { IContainer, IPodSpec } from "kubernetes-models/v1";
 import * as z from "zod";
 import { effectsOf, fields, opaque, ROUTINE } from "../manifest/effects.js";
+import { resourceFields } from "../manifest/resource-fields.js";
 import type { AddonInput, PortableAddon } from "../model/addons/definition.js";
 import { daemonSet, objectList, rule, serviceAccount } from "../model/addons/objects.js";
-import { checkResources, enabled, imageOverride, resourceFields, resourcesOf } from "./fields.js";
+import { checkResources, resourcesOf } from "../model/addons/resources.js";
+import { enabled, imageOverride } from "./fields.js";
 
 const NAME = "node-problem-detector";
 const RESOURCES = { cpuRequest: "10m", cpuLimit: undefined, memoryRequest: "80Mi", memoryLimit: "80Mi" };

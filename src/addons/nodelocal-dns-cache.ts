@@ -2,10 +2,11 @@ import type { IContainer, IPodSpec, IProbe } from "kubernetes-models/v1";
 import * as z from "zod";
 import { contains, parseRange } from "../base/cidr.js";
 import { effectsOf, fields, opaque, ROUTINE, risks } from "../manifest/effects.js";
+import { resourceRequest } from "../manifest/resource-fields.js";
 import { ipv4Address, labels } from "../manifest/scalars.js";
 import type { AddonInput, PortableAddon } from "../model/addons/definition.js";
 import { configMap, daemonSet, objectList, tokenlessServiceAccount } from "../model/addons/objects.js";
-import { imageOverride, resourceRequest } from "./fields.js";
+import { imageOverride } from "./fields.js";
 
 const NAME = "node-local-dns";
 const DEFAULT_ADDRESS = "169.254.20.10";

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { kubernetesReleases, minorOf } from "../../src/catalog/kubernetes.js";
 import { clouds } from "../../src/components/clouds.js";
-import { knownAddons } from "../../src/manifest/kops/addons.js";
 import { defaultVersion } from "../../src/model/addons/definition.js";
 import { addonsOn } from "../../src/model/addons/selection.js";
 import { imagesOf } from "../../src/model/images/list.js";
@@ -44,9 +43,9 @@ const cases = clouds
 /** The nested mappings that give a dotted path a value. */
 const nested = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
 
-test("no cloud has two add-ons of one name, and no two add-ons share a field", () => {
+test("no cloud has two add-ons of one name, or with one field", () => {
   const names = cases.map(([name, cloud]) => `${name} on ${cloud}`);
-  const fields = [...knownAddons.values()].flatMap(({ field }) => (field ? `${field.parent}.${field.key}` : []));
+  const fields = cases.flatMap(([, cloud, { field }]) => (field ? `${field.parent}.${field.key} on ${cloud}` : []));
   expect(names).toEqual([...new Set(names)]);
   expect(fields).toEqual([...new Set(fields)]);
 });
@@ -124,12 +123,14 @@ describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
     }
   });
 
-  test(permissions ? "loses its cloud permissions when it is off" : "has no cloud permissions", () => {
+  // The disk driver is what takes the snapshots.
+  const isGranted = permissions !== null || `${name} ${profile.name}` === "snapshot-controller gce";
+  test(isGranted ? "loses its cloud permissions when it is off" : "has no cloud permissions", () => {
     const [on, off] = [cluster({ enabled: true }), cluster({ enabled: false })];
     expect([on.installed?.name, off.installed?.name]).toEqual([name, undefined]);
     const [withIt, without] = [granted(on), granted(off)];
     expect([...without].filter((word) => !withIt.has(word))).toEqual([]);
-    expect(withIt.size > without.size).toBe(permissions !== null);
+    expect(withIt.size > without.size).toBe(isGranted);
   });
 
   if (install.when === "requested") {

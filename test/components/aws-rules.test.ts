@@ -52,7 +52,13 @@ describe("what AWS would refuse while deploying", () => {
     ["an appliance between subnets", route("172.20.64.0/19", "i-1")],
     ["the first free address", address("172.20.32.4")],
     ["two-letter devices", disks("/dev/xvdaa", "/dev/sdf")],
-    ["a spot policy", nodes({ maxPrice: "0.1", mixedInstancesPolicy: { onDemandAboveBase: 0 } })],
+    [
+      "a spot policy",
+      (cluster) => {
+        cluster.spec.nodeTerminationHandler = { enabled: true };
+        nodes({ maxPrice: "0.1", mixedInstancesPolicy: { onDemandAboveBase: 0 } })(cluster);
+      },
+    ],
   ])("does not include %s", (_, edit) => {
     expect(edited(edit, privateOptions)).toMatchObject({ errors: [], warnings: [] });
   });

@@ -121,9 +121,9 @@ describe("what is recorded", () => {
   });
 
   it("keeps a field that Keelson does not act on, and warns once", () => {
-    const { spec, warnings } = create({ set: ["spec.updatePolicy=external"] });
-    expect(spec.updatePolicy).toBe("external");
-    expect(warnings.map(({ field }) => field)).toEqual(["spec.updatePolicy"]);
+    const { spec, warnings } = create({ set: ["spec.containerRuntime=docker"] });
+    expect(spec.containerRuntime).toBe("docker");
+    expect(warnings.map(({ field }) => field)).toEqual(["spec.containerRuntime"]);
   });
 
   it("reads back as the same topology", () => {

@@ -58,8 +58,6 @@ describe("fields that are not acted on", () => {
     [SAMPLE.replace("type: Public", "type: Public\n    ipv6CIDR: /64#1"), /ipv6CIDR: .*IPv6/],
     [SAMPLE.replace("type: Public", "type: DualStack"), /DualStack.*IPv6/],
     [withSpec("nonMasqueradeCIDR: ::/0"), /::\/0 is an IPv6 range/],
-    [withSpec("karpenter: {enabled: true}"), /Karpenter is not supported/],
-    [`${SAMPLE}  manager: karpenter`, /Karpenter is not supported/],
     [SAMPLE.replace("role: Node", "role: APIServer"), /role APIServer is not supported/],
   ])("what cannot be built is one error (%#)", (text, message) => {
     expect(read(text).said).toEqual(only(new RegExp(`error: .*${message.source}`)));

@@ -54,8 +54,12 @@ describe("letter case", () => {
       "Cluster.spec.channel",
       // A name in AWS's own list, which keeps growing.
       "Cluster.spec.api.loadBalancer.sslPolicy",
+      // A document.
+      "Cluster.spec.iam.serviceAccountExternalPermissions.aws.inlinePolicy",
       // A token's issuer is compared as text.
       "Cluster.spec.kubeAPIServer.oidcIssuerURL",
+      // IDs, whose case is each cloud's own.
+      "Cluster.spec.keelson.externalDnsZones",
       "Platform.spec.oidc.issuerUrl",
     ]);
   });

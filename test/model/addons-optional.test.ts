@@ -69,7 +69,12 @@ test("the user's objects are unpacked from lists, ordered, mirrored and otherwis
     keelson: { customAddons: [{ name: "own", objects }] },
   });
   expect(topology.addons.custom).toEqual([
-    { name: "own", applied: "once", objects: [namespace, pod("m.example.com/a/b:1"), rules, secret, hook] },
+    {
+      name: "own",
+      applied: "once",
+      followsEdits: true,
+      objects: [namespace, pod("m.example.com/a/b:1"), rules, secret, hook],
+    },
   ]);
 });
 

@@ -1,12 +1,13 @@
 import { minorOf } from "../../catalog/kubernetes.js";
 import type { AddonInput, ChartValues, MasterPort, PortableAddon } from "../../model/addons/definition.js";
 import { controllerReplicas, objectList, privilegedNamespace } from "../../model/addons/objects.js";
+import { resourcesOf } from "../../model/addons/resources.js";
 import type { Addon } from "../../model/addons/types.js";
 import { merged } from "../../model/kubeadm/settings.js";
 import { dangerIf, harmless, POD_NETWORK, setting, turnsOff, UNENCRYPTED } from "../../model/meanings.js";
 import type { Traffic } from "../../model/topology.js";
 import { ipip, tcp, udp } from "../../model/traffic.js";
-import { givenValues, resourcesOf, withoutV } from "../fields.js";
+import { givenValues, withoutV } from "../fields.js";
 import { type CalicoSettings, calicoEffects, calicoSchema } from "./fields.js";
 
 const NAMESPACE = "tigera-operator";

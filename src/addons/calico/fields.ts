@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { type Effects, effectsOf, fields, ROUTINE, risks } from "../../manifest/effects.js";
+import { resourceFields } from "../../manifest/resource-fields.js";
 import { port } from "../../manifest/scalars.js";
-import { exactVersion, flag, resourceFields } from "../fields.js";
+import { exactVersion, flag } from "../fields.js";
 
 const mode = z.enum(["Always", "CrossSubnet", "Never"]).optional().describe("Traffic is always encapsulated.");
 

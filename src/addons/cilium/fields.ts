@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { type Effects, effectsOf, fields, opaque, ROUTINE, risks } from "../../manifest/effects.js";
+import { resourceFields } from "../../manifest/resource-fields.js";
 import { durationOfAtLeast, labels, matching, port } from "../../manifest/scalars.js";
-import { exactVersion, flag, resourceFields } from "../fields.js";
+import { exactVersion, flag } from "../fields.js";
 
 const entries = (what: string) => z.int().positive().optional().describe(`The most entries in the ${what}.`);
 const metrics = z.array(matching(/^[\w+:;=,|.*-]+$/, "a metric", "Write it like drop or dns:query.")).optional();

@@ -1,7 +1,8 @@
 import type { AddonInput, ChartValues } from "../../model/addons/definition.js";
 import { controllerReplicas } from "../../model/addons/objects.js";
+import { resourcesOf } from "../../model/addons/resources.js";
 import { merged } from "../../model/kubeadm/settings.js";
-import { givenValues, resourcesOf } from "../fields.js";
+import { givenValues } from "../fields.js";
 import type { CiliumSettings } from "./fields.js";
 
 export type CiliumInput = AddonInput<CiliumSettings>;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { groupAutoscaling } from "../../addons/index.js";
 import { durationOfAtLeast, labels, matching, memberName, quantity } from "../scalars.js";
-import { asOneOf, spelt } from "../spelling.js";
+import { asOneOf, inLowerCase, spelt } from "../spelling.js";
 import { arn, securityGroupId } from "./aws-ids.js";
 import { groupClouds } from "./clouds.js";
 import { groupComponents } from "./components.js";
@@ -44,7 +44,9 @@ const mixedInstancesPolicy = z.object({
       cpu: bounds("vCPUs, such as 4"),
       memory: bounds("memory, such as 16Gi"),
       excludedInstanceTypes: z
-        .array(matching(/^[\w.*-]{1,30}$/, "a pattern of instance types", "Write it like m5.* or t2.micro."))
+        .array(
+          inLowerCase(matching(/^[\w.*-]{1,30}$/, "a pattern of instance types", "Write it like m5.* or t2.micro.")),
+        )
         .optional()
         .describe("Instance types to leave out. * matches any text."),
     })

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { resourceFields } from "../../addons/fields.js";
 import { type Effects, effectsOf, fields, opaque, ROUTINE } from "../effects.js";
+import { resourceFields } from "../resource-fields.js";
 import { hostName, ipv4Address, labels, matching } from "../scalars.js";
 
 const servers = z.array(matching(/^\d+(\.\d+){3}(:\d+)?$/, "a DNS server", "Write it like 10.0.0.2 or 10.0.0.2:53."));

@@ -1,4 +1,3 @@
-import { resourcesOf } from "../../addons/fields.js";
 import { sortedBy } from "../../base/order.js";
 import { isRecord } from "../../base/record.js";
 import { kubeadmTags } from "../../catalog/images.js";
@@ -8,6 +7,7 @@ import type { Context } from "../cloud.js";
 import type { Infrastructure } from "../topology.js";
 import { deployValue } from "./deploy-values.js";
 import { MASTER_LABEL, SYSTEM_NAMESPACE } from "./objects.js";
+import { resourcesOf } from "./resources.js";
 import type { Addon } from "./types.js";
 
 type Settings = NonNullable<ClusterSpec["kubeDNS"]>;

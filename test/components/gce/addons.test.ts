@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { permissionsOf } from "../../../src/components/gce/addons/index.js";
+import { masterAllowance } from "../../../src/components/gce/addons/index.js";
 import { compiled, edited } from "../../support/clusters.js";
 
 const gce = { name: "demo.k8s.local", zones: ["us-central1-a"], project: "demo-project", networking: "kubenet" };
@@ -29,14 +29,13 @@ test("clusters whose names start alike get different route prefixes that Google 
   expect(first).not.toBe(second);
 });
 
-test("only masters get permissions, and only for what runs", () => {
+test("masters get permissions only for what runs", () => {
   const { topology } = compiled(undefined, gce);
   const optional = ["compute.routes.create", "compute.disks.create"];
-  expect(permissionsOf("master", topology)).toEqual(expect.arrayContaining(optional));
-  expect([...permissionsOf("node", topology), ...permissionsOf("bastion", topology)]).toEqual([]);
+  expect(masterAllowance(topology).project).toEqual(expect.arrayContaining(optional));
 
   const withoutDisks = ({ spec }) => Object.assign(spec.keelson.addons["gcp-pd-csi-driver"], { enabled: false });
-  const fewer = permissionsOf("master", compiled(withoutDisks, { ...gce, networking: "cilium" }).topology);
+  const fewer = masterAllowance(compiled(withoutDisks, { ...gce, networking: "cilium" }).topology).project;
   expect(fewer.filter((permission) => /routes|disk/i.test(permission))).toEqual([]);
   expect(fewer).toContain("compute.targetPools.create");
 });

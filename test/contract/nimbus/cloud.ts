@@ -2,6 +2,7 @@
 import { cloudControllerFor } from "../../../src/addons/cloud-controller.js";
 import type { Cloud } from "../../../src/components/cloud.js";
 import { noMachines } from "../../../src/components/not-deployable.js";
+import { MACHINE_CREDENTIALS } from "../../../src/model/addons/credentials.js";
 import { charge, hourly } from "../../../src/review/cost/bill.js";
 import { nimbus as provider } from "./provider.js";
 import { adapter, buildGraph } from "./resources.js";
@@ -18,6 +19,7 @@ const cloudController = cloudControllerFor({
   image: "registry.example.com/nimbus/controller",
   provider: "nimbus",
   clusterName: (cluster) => cluster,
+  credentials: () => MACHINE_CREDENTIALS,
 });
 
 const unreachable = (): Promise<never> => Promise.reject(new Error("Nimbus has no API."));

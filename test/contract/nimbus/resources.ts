@@ -80,6 +80,8 @@ export function buildGraph(topology: Topology): Graph {
     scope.resource("nimbus_flock", [group.name], args, { dependsOn: objects });
   }
 
+  boot.addAddons(stack.deployValues, []);
+
   stack.output("cluster_name", "The cluster's name.", name);
   stack.output("region", "The cluster's region.", region);
   stack.output("api_endpoint", "The URL of the Kubernetes API.", apiEndpoint);

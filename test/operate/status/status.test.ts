@@ -69,8 +69,14 @@ beforeEach(() => {
   api.answer = ({ url }) => {
     const leases = reports.map((each) => ({ metadata: { annotations: { "keelson/report": JSON.stringify(each) } } }));
     const items = { nodes, pods, leases }[url.pathname.split("/").at(-1)];
+    if (url.pathname.endsWith("/keelson-addons")) return [200, { data: { state: JSON.stringify(addonState) } }];
     return [200, items ? { metadata: {}, items } : "ok", { date: new Date(now * 1000).toUTCString() }];
   };
+});
+
+let addonState: object | undefined;
+beforeEach(() => {
+  addonState = undefined;
 });
 
 const run = (...words) => keelson("status", "--server", api.url, ...words, NAME);
@@ -85,6 +91,26 @@ describe("a healthy cluster", () => {
     expect(stdout).toMatch(new RegExp(`i-${a} +${a} +z +ready +1.34.3 +3d +stale\n`));
     expect(stdout).toMatch(new RegExp(`events +${a} +leader +yes +3.6.5`));
     expect(stdout).toContain(`Last backup: 20251231T235000Z, 10m ago.\n\n${NAME} is healthy.\n1 machine is stale`);
+  });
+
+  it("stays so when an add-on fails, and shows each one's state and last error", async () => {
+    const entry = (name, error, step = "apply") => ({ name, step, version: "1.2.3", time: 1, error });
+    const error = "Error: \u001b[31mno such chart";
+    addonState = {
+      format: 1,
+      addons: [entry("calico", null), entry("aws-ebs-csi-driver", error), entry("old", "denied", "remove")],
+    };
+    const { stdout, stderr, code } = await run();
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^calico +applied +1\.2\.3/m);
+    expect(stdout + stderr).toContain("no such chart");
+    expect(stdout + stderr).not.toContain("\u001b[31m");
+    expect((await json()).addons.map(({ name, state }) => `${name}: ${state}`)).toEqual([
+      "aws-cloud-controller: pending",
+      "aws-ebs-csi-driver: failed",
+      "calico: applied",
+      "old: not removed",
+    ]);
   });
 
   it("has these fields in JSON", async () => {

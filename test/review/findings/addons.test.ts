@@ -135,8 +135,10 @@ describe("RBAC", () => {
     expect(verdict(plain, having({ ...own, apiVersion: "iam.example.com/v1" }))).toBe(UNJUDGED);
   });
 
-  test("removing a whole add-on revokes nothing", () => {
-    expect(verdict(having(bind("cluster-admin")), plain)).toBe("warning edit-ignored:own");
+  test("removing a whole add-on revokes what it granted", () => {
+    expect(verdict(having(bind("cluster-admin")), plain)).toBe(
+      "danger locked-out:cluster-admin, warning capacity-removed:own",
+    );
   });
 });
 
@@ -169,7 +171,10 @@ test.each([
   ["aws-ebs-csi-driver", "danger capacity-removed"],
   ["calico", "warning edit-ignored"],
 ])("switching off %s", (name, expected) => {
-  const off = patched(({ addons }) => (addons.installed = addons.installed.filter((addon) => addon.name !== name)));
+  const off = patched(({ addons }) => {
+    addons.installed = addons.installed.filter((addon) => addon.name !== name);
+    addons.leftToUser = [name];
+  });
   expect([verdict(plain, off), verdict(off, plain)]).toEqual([`${expected}:${name}`, ""]);
 });
 

@@ -2,11 +2,13 @@ import type { ICustomResourceDefinition } from "kubernetes-models/apiextensions.
 import type { IPolicyRule } from "kubernetes-models/rbac.authorization.k8s.io/v1";
 import type { IContainer, IPodSpec } from "kubernetes-models/v1";
 import * as z from "zod";
-import { checkResources, imageOverride, resourceFields, resourcesOf } from "../../../addons/fields.js";
+import { imageOverride } from "../../../addons/fields.js";
 import { shortHash } from "../../../base/hash.js";
 import { effectsOf, fields, opaque, ROUTINE, risks } from "../../../manifest/effects.js";
 import { arn } from "../../../manifest/kops/aws-ids.js";
+import { resourceFields } from "../../../manifest/resource-fields.js";
 import { matching } from "../../../manifest/scalars.js";
+import { asOneOf, spelt } from "../../../manifest/spelling.js";
 import type { AddonInput } from "../../../model/addons/definition.js";
 import {
   apiServerVariables,
@@ -20,6 +22,7 @@ import {
   serviceAccount,
   UNPRIVILEGED,
 } from "../../../model/addons/objects.js";
+import { checkResources, resourcesOf } from "../../../model/addons/resources.js";
 import { TOKEN_WEBHOOK_DIR } from "../../../model/kubeadm/credentials.js";
 import type { Topology } from "../../../model/topology.js";
 import { partitionOf } from "../partitions.js";
@@ -33,7 +36,8 @@ const PORT = 21362;
 const HEALTH_PORT = 21363;
 const GROUP = "iamauthenticator.k8s.aws";
 const RESOURCES = { cpuRequest: "10m", cpuLimit: undefined, memoryRequest: "20Mi", memoryLimit: undefined };
-const BACKEND = "(MountedFile|EKSConfigMap|CRD)";
+const BACKENDS = ["MountedFile", "EKSConfigMap", "CRD"];
+const BACKEND = `(${BACKENDS.join("|")})`;
 
 const schema = z.object({
   identityMappings: z
@@ -46,10 +50,13 @@ const schema = z.object({
     )
     .optional()
     .describe("Who may sign in, and as whom."),
-  backendMode: matching(
-    new RegExp(`^${BACKEND}(,${BACKEND})*$`),
-    "a list of backends",
-    "Give MountedFile, EKSConfigMap or CRD, with commas between.",
+  backendMode: spelt(
+    matching(
+      new RegExp(`^${BACKEND}(,${BACKEND})*$`),
+      "a list of backends",
+      "Give MountedFile, EKSConfigMap or CRD, with commas between.",
+    ),
+    asOneOf(BACKENDS),
   )
     .optional()
     .describe(

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { CERT_MANAGER } from "../../../addons/cert-manager.js";
-import { checkResources, enabled, flag, resourceFields, resourcesOf } from "../../../addons/fields.js";
+import { enabled, flag } from "../../../addons/fields.js";
 import { fields, ROUTINE } from "../../../manifest/effects.js";
+import { resourceFields } from "../../../manifest/resource-fields.js";
 import type { AddonInput, ChartValues } from "../../../model/addons/definition.js";
 import { deployValue } from "../../../model/addons/deploy-values.js";
 import {
@@ -11,6 +12,7 @@ import {
   proxyVariables,
   SYSTEM_NAMESPACE,
 } from "../../../model/addons/objects.js";
+import { checkResources, resourcesOf } from "../../../model/addons/resources.js";
 import { changes, dangerIf, harmless, setting, turnsOn, warningIf } from "../../../model/meanings.js";
 import { tcp } from "../../../model/traffic.js";
 import { allow, type Statement } from "../policy.js";

@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { checkResources, enabled, flag, givenValues, resourceFields, resourcesOf } from "../../../addons/fields.js";
+import { enabled, flag, givenValues } from "../../../addons/fields.js";
 import type { Handle } from "../../../graph/builder.js";
 import type { Text } from "../../../graph/value.js";
 import { fields, ROUTINE } from "../../../manifest/effects.js";
+import { resourceFields } from "../../../manifest/resource-fields.js";
 import { matching } from "../../../manifest/scalars.js";
 import type { AddonInput, ChartValues } from "../../../model/addons/definition.js";
 import { deployValue } from "../../../model/addons/deploy-values.js";
@@ -15,6 +16,7 @@ import {
   proxyVariables,
   SYSTEM_NAMESPACE,
 } from "../../../model/addons/objects.js";
+import { checkResources, resourcesOf } from "../../../model/addons/resources.js";
 import { harmless } from "../../../model/meanings.js";
 import { queueName } from "../names.js";
 import { allow, type Statement } from "../policy.js";

@@ -1,15 +1,8 @@
 import * as z from "zod";
-import {
-  checkResources,
-  enabled,
-  givenValues,
-  imageOverride,
-  imageValues,
-  resourceFields,
-  resourcesOf,
-} from "../../../../addons/fields.js";
+import { enabled, givenValues, imageOverride, imageValues } from "../../../../addons/fields.js";
 import { sortedSet } from "../../../../base/order.js";
 import { effectsOf, fields, opaque, ROUTINE, risks } from "../../../../manifest/effects.js";
+import { resourceFields } from "../../../../manifest/resource-fields.js";
 import { matching } from "../../../../manifest/scalars.js";
 import type { AddonInput, ChartValues } from "../../../../model/addons/definition.js";
 import {
@@ -19,6 +12,7 @@ import {
   proxyVariables,
   SYSTEM_NAMESPACE,
 } from "../../../../model/addons/objects.js";
+import { checkResources, resourcesOf } from "../../../../model/addons/resources.js";
 import { dangerIf, harmless, setting, warningIf } from "../../../../model/meanings.js";
 import { queueName } from "../../names.js";
 import { addInterruptionQueue } from "../../resources/interruptions.js";
