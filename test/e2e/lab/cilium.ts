@@ -1,18 +1,15 @@
-import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { run } from "../support/command.js";
-import { scratchFolder } from "../support/workspace.js";
+import { ChartRepository } from "./charts.js";
 import type { Recipe } from "./images.js";
 import type { Lab, Supplies } from "./lab.js";
 import { built } from "./toolset.js";
 
-const helm = join(built.cilium, "conda/bin/helm");
+const charts = new ChartRepository(built.cilium);
 const files: Recipe = ["tree", join(built.cilium, "root")];
 
 export const ciliumSupplies: Supplies = {
   images: ["cilium", "operator-generic"].map((name) => ({ name, layers: [files] })),
-  // The boot program accepts no download of Helm but its makers' own.
-  programs: [["programs", "/usr/local/bin", helm]],
+  programs: [charts.program],
 };
 
 /** The chart's own list, without those that reach the host's kernel: SYS_MODULE, SYS_RESOURCE and SYSLOG. */
@@ -20,13 +17,8 @@ const CAPABILITIES = "CHOWN KILL NET_ADMIN NET_RAW IPC_LOCK SYS_ADMIN DAC_OVERRI
 
 /** Serves Cilium's chart from the mirror, and gives it the values that the lab needs beside Keelson's. */
 export async function useCilium(lab: Lab): Promise<void> {
-  const { mirror, mirrorUrl } = lab.testbed;
-  const folder = scratchFolder("charts");
-  cpSync(join(built.cilium, "charts"), folder, { recursive: true });
-  await run(helm, ["repo", "index", folder]);
-  for (const file of readdirSync(folder)) await mirror.publish(`${mirrorUrl}/charts/${file}`, join(folder, file));
+  await charts.serve(lab);
   lab.edit({
-    "spec.keelson.chartMirror": `${mirrorUrl}/charts`,
     "spec.keelson.addons.cilium.values": {
       // The lab's images have other digests.
       image: { useDigest: false },

@@ -51,6 +51,8 @@ export interface Cloud {
   /** While false, the store drops every connection. */
   storeIsReachable: boolean;
 
+  /** Points the image of a program that calls the cloud at the lab's. */
+  client?(image: Image): Image;
   /** Applies the cluster's generated Terraform. Running machines stay as they are. */
   apply(workspace: Workspace, cluster: string): Promise<Terraform>;
   /** Adds a machine to a group, as the group's scaler would. */

@@ -28,6 +28,8 @@ export interface Supplies {
   /** Every release that its cluster will run. */
   readonly releases?: readonly Release[];
   readonly images?: readonly Image[];
+  /** The images of programs that call the cloud. */
+  readonly clients?: readonly Image[];
   /** For the disks of its machines. */
   readonly programs?: readonly Recipe[];
 }
@@ -48,16 +50,17 @@ export class Lab<On extends Cloud = Cloud> {
   ) {}
 
   static async create<On extends Cloud>(Kind: CloudKind<On>, supplies: Supplies = {}): Promise<Lab<On>> {
-    const { releases = [usualRelease], images = [], programs = [] } = supplies;
+    const { releases = [usualRelease], images = [], clients = [], programs = [] } = supplies;
     const testbed = await Testbed.create(Kind.range);
-    const lab = new Lab(new Kind(testbed.site), testbed, { releases, images, programs });
+    const lab = new Lab(new Kind(testbed.site), testbed, { releases, images, clients, programs });
     const router = `http://${testbed.site.network.gateway}:8080`;
     lab.router = await serve(router, async (request, response) => {
       const query = urlOf(request).searchParams;
       await lab.cloud.routePods(query.get("range") ?? "", query.get("via") ?? "");
       response.end();
     });
-    await testbed.publishImages(releases, [lab.cloud.controller ?? scriptedController(router), ...images]);
+    const own = [...images, ...clients.map((image) => lab.cloud.client?.(image) ?? image)];
+    await testbed.publishImages(releases, [lab.cloud.controller ?? scriptedController(router), ...own]);
     return lab;
   }
 
@@ -171,8 +174,8 @@ export class Lab<On extends Cloud = Cloud> {
   }
 
   /** Runs Keelson with the administrator's cloud credentials and no kubeconfig. The signal kills it outright. */
-  operate(args: readonly string[], signal?: AbortSignal): Promise<Outcome> {
-    const place = { cwd: this.workspace.folder, env: this.cloud.operator, ...(signal && { signal }) };
+  operate(args: readonly string[], signal?: AbortSignal, env = this.cloud.operator): Promise<Outcome> {
+    const place = { cwd: this.workspace.folder, env, ...(signal && { signal }) };
     return attempt("unshare", this.resolving("node", "dist/keelson.js", ...args), place);
   }
 

@@ -35,6 +35,9 @@ recipe_machine() {
 # recipe_programs FOLDER FILE...
 recipe_programs() { for file in "${@:2}"; do put "$file" ".$1/${file##*/}"; done; }
 
+# recipe_hosts ADDRESS NAME
+recipe_hosts() { mkdir etc && printf '%s\n' '127.0.0.1 localhost' "$*" >etc/hosts; }
+
 recipe_etcd() { recipe_programs /usr/local/bin "$1"/*; }
 recipe_tree() { cp -al "$1/." . 2>/dev/null || cp -a "$1/." .; }
 

@@ -11,6 +11,9 @@ import { Network, outside } from "./network.js";
 import { Registry } from "./registry.js";
 import { type Release, runtime, system } from "./toolset.js";
 
+/** For a program that takes no other endpoint than the real one. Only a machine's hosts file can lead there. */
+export const STS_HOST = "sts.us-east-1.amazonaws.com";
+
 /** What machines need on any cloud, or on none: a network, disk images, a registry and a mirror. */
 export class Testbed {
   readonly registry = new Registry();
@@ -94,7 +97,7 @@ export function programsLayer({ programs }: Release): Recipe {
 
 export async function certify(host: string, folder: string, name = "lab"): Promise<Omit<Site, "network">> {
   const [keyFile, certificateFile] = [join(folder, "site.key"), join(folder, "site.crt")];
-  const request = `req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=${name} -addext subjectAltName=IP:${host}`;
+  const request = `req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=${name} -addext subjectAltName=IP:${host},DNS:${STS_HOST}`;
   await run("openssl", [...request.split(" "), "-keyout", keyFile, "-out", certificateFile]);
   return { certificateFile, tls: { key: readFileSync(keyFile, "utf8"), cert: readFileSync(certificateFile, "utf8") } };
 }

@@ -25,6 +25,7 @@ export const built = {
   addons: join(installed("DEFAULTS"), "addons"),
   metricsServer: installed("METRICS_SERVER"),
   cilium: installed("CILIUM"),
+  identity: installed("IDENTITY"),
   conformance: installed("CONFORMANCE"),
   lastRelease: installed("RELEASE"),
 };

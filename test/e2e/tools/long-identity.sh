@@ -1,13 +1,14 @@
 # shellcheck shell=bash disable=SC2154
-# AWS's pod identity webhook and external-dns. They do little work, so they are compiled quickly, not well.
+# AWS's pod identity webhook and IAM authenticator, and external-dns. They do little work, so they are compiled quickly, not well.
 quickly=(-gcflags='all=-N -l -dwarf=false' -ldflags '-s -w')
 go_module webhook github.com/aws/amazon-eks-pod-identity-webhook v0.6.17
 go_build "${quickly[@]}" -o "$prefix/webhook/webhook" github.com/aws/amazon-eks-pod-identity-webhook
-setting KEELSON_LAB_POD_IDENTITY_WEBHOOK "$PWD/webhook"
+
+go_module authenticator sigs.k8s.io/aws-iam-authenticator v0.7.18
+go_build "${quickly[@]}" -o . sigs.k8s.io/aws-iam-authenticator/cmd/aws-iam-authenticator
 
 go_module external-dns sigs.k8s.io/external-dns v0.21.0
 go_build "${quickly[@]}" -o "$prefix/external-dns/external-dns" sigs.k8s.io/external-dns
-setting KEELSON_LAB_EXTERNAL_DNS "$PWD/external-dns"
 
 # A chart is released after its program, so the program's source still has the number of the chart before.
 conda_install kubernetes-helm=3.19.0

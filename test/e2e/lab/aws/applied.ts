@@ -1,5 +1,5 @@
 import type { Terraform } from "../../support/terraform.js";
-import type { Group } from "../cloud.js";
+import { type Group, made } from "../cloud.js";
 import type { LoadBalancer } from "../load-balancer.js";
 import type { Statement } from "./policy.js";
 
@@ -8,6 +8,11 @@ export type Tags = Readonly<Record<string, string>>;
 export interface Role {
   readonly arn: string;
   readonly statements: readonly Statement[];
+}
+
+export interface AppliedRole extends Role {
+  readonly name: string;
+  readonly trust: readonly Statement[];
 }
 
 export interface ScalingGroup extends Group {
@@ -28,6 +33,8 @@ export interface ScalingGroup extends Group {
   /** Whether an instance starts with the source and destination check on. */
   readonly checksAddresses: boolean;
   readonly metadataHops: number;
+  /** The names of its volumes beside the root. */
+  readonly devices: readonly string[];
   /** The address of the network interface that its template names. */
   readonly address: string | undefined;
 }
@@ -36,7 +43,11 @@ export interface ScalingGroup extends Group {
 export interface Applied {
   readonly groups: readonly ScalingGroup[];
   readonly volumes: readonly Resources["aws_ebs_volume"][];
+  readonly roles: readonly AppliedRole[];
+  readonly providers: readonly Resources["aws_iam_openid_connect_provider"][];
+  /** The store. */
   readonly bucket: string;
+  /** Of every bucket. */
   readonly bucketPolicy: readonly Statement[];
   readonly loadBalancer: LoadBalancer;
   readonly loadBalancerGroups: readonly string[];
@@ -69,6 +80,7 @@ interface Resources {
     user_data: string;
     iam_instance_profile: [{ arn: string }];
     instance_type: string;
+    block_device_mappings: { device_name: string }[];
     metadata_options: [{ http_put_response_hop_limit: number }];
     network_interfaces: [{ network_interface_id: string; security_groups: string[] }];
     tag_specifications: { resource_type: string; tags: Tags }[];
@@ -84,7 +96,8 @@ interface Resources {
   aws_vpc_security_group_egress_rule: SecurityRule;
   aws_subnet: { id: string; vpc_id: string; availability_zone: string; cidr_block: string };
   aws_iam_instance_profile: { arn: string; role: string };
-  aws_iam_role: { name: string; arn: string };
+  aws_iam_role: { name: string; arn: string; assume_role_policy: string };
+  aws_iam_openid_connect_provider: { arn: string; url: string; client_id_list: string[] };
   aws_iam_role_policy: { role: string; policy: string };
   aws_ebs_volume: { id: string; arn: string; availability_zone: string; tags: Tags };
   aws_s3_bucket_policy: { bucket: string; policy: string };
@@ -103,6 +116,12 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
     return found;
   };
 
+  const roles = all("aws_iam_role").map(({ name, arn, assume_role_policy }) => ({
+    name,
+    arn,
+    trust: statementsOf({ policy: assume_role_policy }),
+    statements: all("aws_iam_role_policy").flatMap((policy) => (policy.role === name ? statementsOf(policy) : [])),
+  }));
   const groups = all("aws_autoscaling_group").map((group): ScalingGroup => {
     const template = one("aws_launch_template", ({ id }) => id === group.launch_template[0].id);
     const fixed = all("aws_network_interface").find(
@@ -110,7 +129,6 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
     );
     const subnet = one("aws_subnet", ({ id }) => id === (fixed?.subnet_id ?? group.vpc_zone_identifier[0]));
     const { role } = one("aws_iam_instance_profile", ({ arn }) => arn === template.iam_instance_profile[0].arn);
-    const policies = all("aws_iam_role_policy").filter((policy) => policy.role === role);
     const tags: Tags = {
       ...template.tag_specifications.find(({ resource_type }) => resource_type === "instance")?.tags,
       ...Object.fromEntries(group.tag.filter((tag) => tag.propagate_at_launch).map(({ key, value }) => [key, value])),
@@ -123,10 +141,13 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
       max: group.max_size,
       template: group.launch_template[0],
       userData: Buffer.from(template.user_data, "base64").toString(),
-      identity: {
-        arn: one("aws_iam_role", ({ name }) => name === role).arn,
-        statements: policies.flatMap(statementsOf),
-      },
+      identity: made(
+        roles.find(({ name }) => name === role),
+        `the role ${role}`,
+      ),
+      devices: template.block_device_mappings
+        .map(({ device_name }) => device_name)
+        .filter((name) => name !== "/dev/sda1"),
       tags,
       zone: subnet.availability_zone,
       instanceType: template.instance_type,
@@ -148,8 +169,13 @@ export async function readApplied(terraform: Terraform): Promise<Applied> {
     egress: all("aws_vpc_security_group_egress_rule"),
     loadBalancerGroups: balancer.security_groups,
     volumes: all("aws_ebs_volume"),
-    bucket: one("aws_s3_bucket_policy").bucket,
-    bucketPolicy: statementsOf(one("aws_s3_bucket_policy")),
+    roles,
+    providers: all("aws_iam_openid_connect_provider").map((each) => ({
+      ...each,
+      url: each.url.replace("https://", ""),
+    })),
+    bucket: one("aws_s3_bucket_policy", ({ policy }) => policy.includes("/secrets/")).bucket,
+    bucketPolicy: all("aws_s3_bucket_policy").flatMap(statementsOf),
     loadBalancer: {
       name: balancer.dns_name,
       address: "203.0.113.1",

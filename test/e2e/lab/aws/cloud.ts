@@ -6,7 +6,7 @@ import { elements, Moto } from "../../support/moto.js";
 import { Terraform } from "../../support/terraform.js";
 import type { Workspace } from "../../support/workspace.js";
 import { type Cloud, freeAddress, type Group, made, type Site } from "../cloud.js";
-import type { Disk } from "../disk.js";
+import { Disk } from "../disk.js";
 import type { Firewall } from "../firewall.js";
 import { type Service, serve, urlOf } from "../http.js";
 import { type Image, programImage, type Recipe } from "../images.js";
@@ -14,29 +14,33 @@ import type { LoadBalancer } from "../load-balancer.js";
 import type { Launch, Machine } from "../machine.js";
 import { outside } from "../network.js";
 import { built, isLongLab } from "../toolset.js";
-import { type Applied, readApplied, type ScalingGroup } from "./applied.js";
+import { type Applied, type Role, readApplied, type ScalingGroup } from "./applied.js";
 import { Ec2 } from "./ec2.js";
 import { type Caller, type Instance, metadataService, newInstance, newKeys } from "./instance.js";
 import { type Authorize, permits } from "./policy.js";
 import { errorBody } from "./query.js";
 import { forward } from "./resources.js";
+import { forwardToRoute53 } from "./route53.js";
 import { type Answer, S3 } from "./s3.js";
 import { Scaling } from "./scaling.js";
 import { firewallOf } from "./security-groups.js";
-import { type Call, Refusal, verify } from "./signature.js";
+import { type Call, isSigned, Refusal, verify } from "./signature.js";
+import { callerIdentity, Sts } from "./sts.js";
 
 const region = "us-east-1";
 const endpoint = `https://${outside.services}`;
 
 export const ecrLogin = join(built.addons, "ecr-credential-provider");
 
-const administrator: Caller = {
-  keys: newKeys(),
-  identity: {
-    arn: "arn:aws:iam::123456789012:role/admin",
-    statements: [{ Effect: "Allow", Action: "*", Resource: "*" }],
-  },
-};
+function almighty(role: string): Caller {
+  const statements = [{ Effect: "Allow", Action: "*", Resource: "*" } as const];
+  return { keys: newKeys(), identity: { arn: `arn:aws:iam::123456789012:role/${role}`, statements } };
+}
+
+const administrator = almighty("admin");
+/** Only the bucket's policy keeps it from the cluster's keys. */
+export const engineer = almighty("engineer");
+const ANONYMOUS = { arn: "anonymous", statements: [] };
 
 /** AWS for Terraform is moto. For machines and operators it is a front that checks what moto does not. */
 export class Aws implements Cloud {
@@ -56,6 +60,12 @@ export class Aws implements Cloud {
 
   private readonly instances: Instance[] = [];
   readonly scaling = new Scaling(this.instances, () => this.applied.groups);
+  readonly sts = new Sts(
+    () => this.applied,
+    (url) => this.readAnonymously(url),
+  );
+  /** Each call that was allowed, as its caller's ARN and its action. */
+  readonly allowed = new Set<string>();
   private readonly ec2: Ec2;
   private running: { moto: Moto; s3: S3; front: Service; metadata: Service } | undefined;
   private lastApplied: Applied | undefined;
@@ -67,7 +77,11 @@ export class Aws implements Cloud {
   get controller(): Image | null {
     if (!isLongLab) return null;
     const name = "aws-cloud-controller-manager";
-    const image = programImage("cloud-controller-manager", join(built.addons, name), `/bin/${name}`);
+    return this.client(programImage("cloud-controller-manager", join(built.addons, name), `/bin/${name}`));
+  }
+
+  /** The image of a program that calls this cloud. */
+  client(image: Image): Image {
     const trust: Recipe = ["program", this.site.certificateFile, "/etc/ssl/certs/ca-certificates.crt"];
     return { ...image, layers: [trust, ...image.layers], environment: this.environment };
   }
@@ -93,11 +107,15 @@ export class Aws implements Cloud {
   }
 
   get operator(): Record<string, string> {
+    return this.environmentOf(administrator);
+  }
+
+  environmentOf({ keys }: Caller): Record<string, string> {
     return {
       AWS_ENDPOINT_URL: endpoint,
-      AWS_ACCESS_KEY_ID: administrator.keys.id,
-      AWS_SECRET_ACCESS_KEY: administrator.keys.secret,
-      AWS_SESSION_TOKEN: administrator.keys.token,
+      AWS_ACCESS_KEY_ID: keys.id,
+      AWS_SECRET_ACCESS_KEY: keys.secret,
+      AWS_SESSION_TOKEN: keys.token,
       NODE_EXTRA_CA_CERTS: this.site.certificateFile,
     };
   }
@@ -132,6 +150,11 @@ export class Aws implements Cloud {
     this.instances.push(instance);
     const { environment } = this;
     instance.machine = await start({ id: instance.id, group: name, address, userData: group.userData, environment });
+    for (const device of group.devices) {
+      const disk = new Disk();
+      instance.disks.push(disk);
+      await disk.attach(instance.machine, device);
+    }
     return instance.machine;
   }
 
@@ -139,6 +162,7 @@ export class Aws implements Cloud {
     for (const instance of this.instances.filter((each) => each.machine === machine)) {
       instance.state = "terminated";
       this.ec2.volumes.detachAll(instance);
+      for (const disk of instance.disks) disk.detach();
     }
   }
 
@@ -185,23 +209,45 @@ export class Aws implements Cloud {
     const call = { method: request.method ?? "", url, headers: request.headers, body };
     const answer = await this.answer(call).catch((error): Answer => {
       if (!(error instanceof Refusal)) throw error;
-      if (error.status === 403 || /Mismatch|Malformed/.test(error.code)) this.refusals.add(error.message);
+      // Masters read the discovery documents as anyone would, before they first write them.
+      const isExpected = error.message.startsWith(`${ANONYMOUS.arn} `);
+      if ((error.status === 403 && !isExpected) || /Mismatch|Malformed|InvalidIdentityToken/.test(error.code))
+        this.refusals.add(error.message);
       return { status: error.status, body: errorBody(error, request.headers.authorization?.split("/")[3]) };
     });
     response.writeHead(answer.status, answer.headers).end(answer.body);
   }
 
   private async answer(call: Call): Promise<Answer> {
-    const { caller, service } = verify<Caller>(call, region, [administrator, ...this.instances]);
-    const authorize: Authorize = (action, resource, tags = {}, keys = {}) => {
-      const { arn, statements } = caller.identity;
+    const query = new URLSearchParams(String(call.body));
+    if (!isSigned(call)) {
+      if (call.url.pathname === "/") return { status: 200, body: await this.sts.answer(query) };
+      return this.services.s3.answer(call, this.authorizer(ANONYMOUS, "s3"));
+    }
+    const { caller, service } = verify<Caller>(call, region, [
+      administrator,
+      engineer,
+      ...this.instances,
+      ...this.sts.sessions,
+    ]);
+    if (service === "sts" && call.method === "GET") return { status: 200, body: callerIdentity(caller) };
+    return this.answerAs(call, service, query, this.authorizer(caller.identity, service));
+  }
+
+  /** A role has the policies of the last apply, whenever its session began. */
+  authorizer(identity: Role, service: string): Authorize {
+    return (action, resource, tags = {}, keys = {}) => {
+      const { arn, statements } = this.applied.roles.find(({ arn }) => arn === identity.arn) ?? identity;
       const context = {
         "aws:PrincipalArn": arn,
         "aws:SecureTransport": "true",
         ...keys,
         ...Object.fromEntries(Object.entries(tags).map(([key, value]) => [`aws:ResourceTag/${key}`, value])),
       };
-      if (permits([...statements, ...this.applied.bucketPolicy], { action, resource, context })) return;
+      if (permits([...statements, ...this.applied.bucketPolicy], { action, resource, context })) {
+        this.allowed.add(`${arn} ${action}`);
+        return;
+      }
       const by = permits(statements, { action, resource, context }) ? "the bucket's" : "its own";
       throw new Refusal(
         403,
@@ -209,8 +255,18 @@ export class Aws implements Cloud {
         `${arn} ${action} ${resource}: by ${by} policy`,
       );
     };
+  }
+
+  private async readAnonymously(address: string): Promise<string> {
+    const { hostname, pathname } = new URL(address);
+    const bucket = hostname.replace(`.s3.${region}.amazonaws.com`, "");
+    const call = { method: "GET", url: new URL(`/${bucket}${pathname}`, endpoint), headers: {}, body: Buffer.of() };
+    return String((await this.answer(call)).body);
+  }
+
+  private async answerAs(call: Call, service: string, query: URLSearchParams, authorize: Authorize): Promise<Answer> {
     if (service === "s3") return this.services.s3.answer(call, authorize);
-    const query = new URLSearchParams(String(call.body));
+    if (service === "route53") return forwardToRoute53(this.moto, call, authorize);
     if (service === "autoscaling") return { status: 200, body: this.scaling.answer(query, authorize) };
     const { moto, applied } = this;
     const account = { moto, applied, enforce: () => this.enforce() };

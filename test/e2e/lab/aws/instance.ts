@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Disk } from "../disk.js";
 import { type Handler, urlOf } from "../http.js";
 import type { Machine } from "../machine.js";
 import type { Role, ScalingGroup } from "./applied.js";
@@ -16,6 +17,8 @@ export interface Instance extends Caller {
   readonly group: ScalingGroup;
   readonly launched: Date;
   readonly tags: Record<string, string>;
+  /** Those that were launched with it. */
+  readonly disks: Disk[];
   state: "running" | "shutting-down" | "terminated";
   /** EC2's source and destination check. */
   checksAddresses: boolean;
@@ -36,6 +39,7 @@ export function newInstance(group: ScalingGroup, address: string): Instance {
     address,
     group,
     tags,
+    disks: [],
     launched: new Date(),
     identity: group.identity,
     keys: newKeys(),

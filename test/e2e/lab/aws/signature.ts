@@ -29,15 +29,15 @@ const authorization = /^AWS4-HMAC-SHA256 Credential=(\w+)\/([^,]+), ?SignedHeade
 
 /** Checks a Signature Version 4 from AWS's description of it, with no code in common with any signer. */
 export function verify<Caller extends { readonly keys: Keys }>(
-  { method, url, headers, body }: Call,
+  call: Call,
   region: string,
   callers: readonly Caller[],
 ): { caller: Caller; service: string } {
-  const [, id, scope = "", signedNames = "", signature] = authorization.exec(headers.authorization ?? "") ?? [];
-  const caller = callers.find(({ keys }) => keys.id === id && keys.token === headers["x-amz-security-token"]);
+  const { method, url, headers, body } = call;
+  const { id, scope, signedNames, signature, token, time } = signatureOf(call);
+  const caller = callers.find(({ keys }) => keys.id === id && keys.token === token);
   if (!caller) throw new Refusal(403, "InvalidAccessKeyId");
 
-  const time = String(headers["x-amz-date"]);
   const service = scope.split("/")[2] ?? "";
   if (scope !== `${time.slice(0, 8)}/${region}/${service}/aws4_request`) {
     throw new Refusal(400, "AuthorizationHeaderMalformed");
@@ -53,6 +53,7 @@ export function verify<Caller extends { readonly keys: Keys }>(
     method,
     url.pathname.split("/").map(decodeURIComponent).map(encode).join("/"),
     [...url.searchParams]
+      .filter(([name]) => name !== "X-Amz-Signature")
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map((pair) => pair.map(encode).join("="))
       .join("&"),
@@ -68,6 +69,19 @@ export function verify<Caller extends { readonly keys: Keys }>(
   );
   if (signature !== expected.toString("hex")) throw new Refusal(403, "SignatureDoesNotMatch");
   return { caller, service };
+}
+
+export function isSigned({ url, headers }: Call): boolean {
+  return headers.authorization !== undefined || url.searchParams.has("X-Amz-Signature");
+}
+
+/** From the headers, or from the query of a presigned URL. */
+function signatureOf({ url, headers }: Call) {
+  const of = (name: string): string => url.searchParams.get(`X-Amz-${name}`) ?? "";
+  const presigned = `AWS4-HMAC-SHA256 Credential=${of("Credential")}, SignedHeaders=${of("SignedHeaders")}, Signature=${of("Signature")}`;
+  const [, id, scope = "", signedNames = "", signature] = authorization.exec(headers.authorization ?? presigned) ?? [];
+  const [token, time] = [headers["x-amz-security-token"] ?? of("Security-Token"), headers["x-amz-date"] ?? of("Date")];
+  return { id, scope, signedNames, signature, token, time: String(time) };
 }
 
 function sha256(content: Buffer | string): string {

@@ -7,6 +7,7 @@ import { askWorkload } from "./workload.js";
 export interface Status {
   readonly groups: readonly { readonly machines: readonly { readonly id: string; readonly stale: boolean }[] }[];
   readonly etcd: readonly { readonly spare: number }[];
+  readonly addons: readonly { readonly name: string; readonly state: string }[];
   readonly problems: readonly { readonly group: string | null }[];
 }
 
