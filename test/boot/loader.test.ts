@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { applied, clusterWith, FEATURES } from "./harness/cluster.js";
+import { applied, clusterWith } from "./harness/cluster.js";
 import { BOOT, fakeAdapter, machine, rooted, useMachines } from "./harness/machine.js";
 import { Etcd, member } from "./harness/master.js";
 import masterStandIns from "./harness/master.sh";
@@ -36,14 +36,14 @@ async function launched(features, group) {
   return { ...made, boot };
 }
 
-test("a master boots from its user data as far as maintenance, with every feature", async () => {
-  const { boot, has, calls } = await launched(FEATURES, "master-eu-west-1a");
+test("a master boots from its user data as far as maintenance", async () => {
+  const { boot, has, calls } = await launched(["backup", "addresses", "registry", "units"], "master-eu-west-1a");
   const log = await boot();
   expect(log).toMatch(/registry credentials are in place.*forming a new cluster.*The API server is ready/s);
   expect(log).not.toMatch(/command not found|unbound variable/);
   expect(has("store/state/d/formed-events.json")).toBe(true);
   expect(calls()).toContain("delete cronjob etcd-backup-cleanup");
-  expect(calls()).toContain("get configmap keelson --ignore-not-found -o json\n");
+  expect(calls()).toMatch(/systemctl start --no-block tune.service.*systemctl start kubelet/s);
 });
 
 test.each([

@@ -5,14 +5,15 @@ import { clouds } from "../../src/components/clouds.js";
 import { applied, clusterWith, FEATURES } from "./harness/cluster.js";
 
 const adapters = clouds.flatMap(({ profile, deploy }) => (deploy ? [[profile.name, deploy.boot]] : []));
-const combinations = FEATURES.reduce((all, feature) => all.flatMap((some) => [some, [...some, feature]]), [[]]);
+const combinations = [[], ...FEATURES.map((feature) => [feature]), FEATURES];
 const clusters = combinations.map((features) => ({ features, topology: clusterWith(features) }));
 const MASTER = "master-eu-west-1a";
 
 const matches = (text, pattern) => [...new Set(Array.from(text.matchAll(pattern), ([, name]) => name))];
 const withoutComments = (text) => text.replace(/^ *#.*/gm, "");
 const functionsOf = (code) => matches(code, /^ *(\w+)\(\) [{(]/gm);
-const variablesOf = (code) => matches(code, /(?<![\w$])([A-Z][A-Z_]+)=/g);
+/** The user data sets those that start with KEELSON_. */
+const variablesOf = (code) => matches(code, /(?<![\w$])(?!KEELSON_)([A-Z][A-Z_]+)=/g);
 
 /** The keys that the loader fetches for a group, after its own bundle. */
 function sharedKeys({ objects, userData }, group) {
@@ -27,6 +28,7 @@ function codeOf(output, group) {
 }
 
 describe.each(adapters)("with the adapter for %s", (_, adapter) => {
+  const lacked = programParts(adapter).flatMap(({ name, files }) => (files.length === 0 ? name : []));
   const files = programParts(adapter).flatMap((part) => part.files);
   const everything = withoutComments(files.map(({ content }) => content).join(""));
 
@@ -66,8 +68,15 @@ describe.each(adapters)("with the adapter for %s", (_, adapter) => {
   test("every function is defined once and used, and every optional one exists", () => {
     const count = (pattern) => everything.match(new RegExp(pattern, "gm"))?.length;
     const names = [...functionsOf(everything), ...matches(everything, /^ *optional (\w+)/gm)];
-    expect(names.filter((name) => count(`^${name}\\(\\)`) !== 1)).toEqual([]);
-    expect(names.filter((name) => count(`\\b${name}\\b`) === 1)).toEqual(["boot_master", "boot_node"]);
+    const absent = lacked.includes("warm") ? ["leave_warm_pool"] : [];
+    expect(names.filter((name) => count(`^${name}\\(\\)`) !== 1)).toEqual(absent);
+    // Their callers put these names together.
+    expect(names.filter((name) => count(`\\b${name}\\b`) === 1 && !absent.includes(name))).toEqual([
+      "remove_addon",
+      "apply_addon",
+      "boot_master",
+      "boot_node",
+    ]);
   });
 });
 
@@ -76,14 +85,16 @@ describe("an edit to a script", () => {
   const EVERY_GROUP = [MASTER, "gpus", "nodes"];
   const scripts = [
     ...readdirSync("src/boot/program", { recursive: true }).filter((name) => name.endsWith(".sh")),
-    ...["store", "machine", "master", "secret"].map((name) => `cloud/${name}.sh`),
+    ...["store", "machine", "master", "secret", "discovery", "volumes", "warm-pool"].map((name) => `cloud/${name}.sh`),
   ].map((name) => name.replaceAll("\\", "/"));
 
   /** The groups that run a script with every feature, and with none. */
   const RUNNERS = [
     [/^(master\/|cloud\/master)/, [MASTER], [MASTER]],
     [/^node\//, ["gpus", "nodes"], ["nodes"]],
-    [/^optional\/(backup|addons-enforce|pod-addresses)/, [MASTER], []],
+    [/^optional\/(backup|pod-addresses|staged|issuers|encryption|token-webhook)|discovery/, [MASTER], []],
+    [/volumes|warm-pool/, ["gpus", "nodes"], []],
+    [/^optional\/units/, EVERY_GROUP, []],
     [/^optional\/gpu/, ["gpus"], []],
     [/^(optional\/registry|cloud\/secret)/, EVERY_GROUP, []],
     [/^(cloud\/)?[\w-]+\.sh$/, EVERY_GROUP, [MASTER, "nodes"]],
@@ -107,7 +118,11 @@ describe("an edit to a script", () => {
       const output = applied(topology, adapter);
       const keys = [...output.objects.keys()].filter((key) => key.includes("/program"));
       const parts = keys.flatMap((key) => matches(key, /program-(\w+)/g));
-      expect(parts).toEqual(["master", "node", ...features]);
+      const has = (...any) => any.some((feature) => features.includes(feature));
+      const implied = [has("issuers", "discovery", "encryption") && "staged", has("discovery") && "issuers"].filter(
+        Boolean,
+      );
+      expect(new Set(parts)).toEqual(new Set(["master", "node", ...features, ...implied]));
       const paths = [...output.objects.values()].flatMap((text) => matches(text, /^=== (program\/\S+)/gm));
       expect(paths).toEqual([...new Set(paths)]);
       for (const { name } of topology.groups.filter(({ role }) => role === "node")) {

@@ -18,7 +18,6 @@ const STAND_INS = `
   apply_object() { jq -j .data.settings >applied; }
   settings_digest() { echo own; }
   upload_settings() { echo uploaded; }
-  apply_addons_or_back_off() { echo add-ons; }
   record take_lock release_lock`;
 
 async function machine(command, files) {
@@ -39,7 +38,7 @@ const versions = (own, stored, served) => ({
 const waits = (reason) => ({ status: 1, stdout: "", stderr: expect.stringContaining(reason) });
 
 describe("the shared settings", () => {
-  const APPLIES = { status: 0, stdout: "uploaded\nadd-ons\n" };
+  const APPLIES = { status: 0, stdout: "uploaded\n" };
   const LEAVES = { status: 0, stdout: "" };
   const configure = (stored, served, files = {}) =>
     machine("sha256_of own >$BOOT_DIR/sha256; configure_cluster", {

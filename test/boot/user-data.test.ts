@@ -15,9 +15,10 @@ describe("user data", () => {
     const own = objects["config/masters/groups/master-eu-west-1a.txt"];
     expect(environment.content).toContain('KEELSON_BUNDLE="config/masters/groups/master-eu-west-1a.txt"');
     expect(environment.content).toContain(`KEELSON_BUNDLE_SHA256="${sha256(own)}"`);
-    for (const key of ["config/nodes/program.txt", "config/masters/program-master.txt", "config/masters/addons.txt"]) {
+    for (const key of ["config/nodes/program.txt", "config/masters/program-master.txt"]) {
       expect(own).toContain(`${sha256(objects[key])} ${key}`);
     }
+    expect(own).not.toContain("addons.txt");
   });
 
   test("a node fetches nothing that only masters may read", () => {

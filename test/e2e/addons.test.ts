@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { compiled } from "../support/clusters.js";
-import { apiServerIsInstalled, startApiServer } from "./support/api-server.js";
+import { syncAddons } from "./support/addon-master.js";
+import { type ApiServer, apiServerIsInstalled, startApiServer } from "./support/api-server.js";
 import { attempt, run } from "./support/command.js";
-import { repository, scratchFolder } from "./support/workspace.js";
+import { scratchFolder } from "./support/workspace.js";
 
 const map = (name, by = "manifest", namespace = undefined) => ({
   apiVersion: "v1",
@@ -13,16 +14,18 @@ const map = (name, by = "manifest", namespace = undefined) => ({
   data: { by },
 });
 const ensured = (name, ...objects) => ({ name, ensure: true, objects });
-const resolved = (edit) => compiled(({ spec }) => edit(spec)).topology.addons;
-const custom = (...customAddons) => ({
-  ...resolved((spec) => Object.assign(spec.keelson, { customAddons })),
-  installed: [],
-});
+/** A cluster with only these of the built-in add-ons. */
+function resolved(edit, ...names) {
+  const { topology } = compiled(({ spec }) => edit(spec));
+  const installed = topology.addons.installed.filter(({ name }) => names.includes(name));
+  return { ...topology, addons: { ...topology.addons, installed } };
+}
+const custom = (...customAddons) => resolved((spec) => Object.assign(spec.keelson, { customAddons }));
 
 describe.skipIf(!apiServerIsInstalled)("add-ons on a real API server (needs the lab's programs)", () => {
-  let server: Awaited<ReturnType<typeof startApiServer>>;
+  let server: ApiServer;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await startApiServer("--allow-privileged");
   });
   afterAll(() => server?.stop());
 
@@ -30,28 +33,37 @@ describe.skipIf(!apiServerIsInstalled)("add-ons on a real API server (needs the 
   const authors = async (names) => kubectl(`get configmap ${names} --ignore-not-found -o jsonpath={..data.by}`);
   const edit = (name) => kubectl(`patch configmap ${name} --patch {"data":{"by":"user"}}`);
 
-  /** Each call is a new master, which has only what the cluster remembers. The store's lock is always free. */
-  function master(addons, command = "apply_addons") {
-    const cwd = scratchFolder("master");
-    mkdirSync(join(cwd, "addons"));
-    writeFileSync(join(cwd, "addons/addons.json"), JSON.stringify(addons));
-    const script = `for part in "$1"/{common,*/addon*}.sh; do source "$part"; done
-      BOOT_DIR=$PWD RUN_DIR=$PWD; take_lock() { :; }; release_lock() { :; }; settings_digest() { echo "$SETTINGS"; }
-      ${command}`;
-    return attempt("bash", ["-c", script, "bash", join(repository, "src/boot/program")], { cwd, env: server.env });
-  }
-  const succeeds = async (...args) => expect(await master(...args)).toMatchObject({ status: 0 });
+  const master = (topology, command = undefined) => syncAddons(server, topology, { command });
+  const succeeds = async (...args) => {
+    const outcome = await master(...args);
+    expect(outcome, outcome.stderr).toMatchObject({ status: 0 });
+  };
 
   test("an install-once add-on keeps what exists, and then stays edited or deleted", async () => {
-    const addons = custom({ name: "once", objects: [map("earlier"), map("edited"), map("deleted")] });
+    const once = (...more) => ({
+      name: "once",
+      ensure: false,
+      objects: [map("earlier"), map("edited"), map("deleted"), ...more],
+    });
+    const addons = custom(once());
     await kubectl("create configmap earlier --from-literal by=user");
     await succeeds(addons);
     expect(await authors("earlier edited deleted")).toBe("user manifest manifest");
 
     await edit("edited");
     await kubectl("delete configmap deleted");
-    await succeeds(addons);
-    expect(await authors("edited deleted")).toBe("user");
+    await succeeds(custom(once(map("later"))));
+    expect(await authors("edited deleted later")).toBe("user");
+  });
+
+  test("by default, one is applied again only when it is edited", async () => {
+    const followed = (by) => ({ name: "followed", objects: [map("followed", by)] });
+    await succeeds(custom(followed("first")));
+    await edit("followed");
+    await succeeds(custom(followed("first"), ensured("another")));
+    expect(await authors("followed")).toBe("user");
+    await succeeds(custom(followed("second")));
+    expect(await authors("followed")).toBe("second");
   });
 
   test("definitions go first, and pruning spares what holds data, has moved or is still wanted", async () => {
@@ -83,50 +95,61 @@ describe.skipIf(!apiServerIsInstalled)("add-ons on a real API server (needs the 
     ).toBe("");
   });
 
-  test("only a master with the cluster's settings enforces, once an interval, and past a broken add-on", async () => {
-    const addons = custom(ensured("broken", map("lost", "manifest", "nowhere")), ensured("kept", map("kept")));
-    await kubectl("-n kube-system create configmap keelson --from-literal settings=new");
-    await kubectl("create configmap kept --from-literal by=user");
-    await succeeds(addons, "SETTINGS=old enforce_addons 3600");
-    expect(await authors("kept")).toBe("user");
+  test("one that is removed is uninstalled, but for what may hold data and what is left to the user", async () => {
+    const widget = { apiVersion: "example.com/v1", kind: "Widget", metadata: { name: "database", namespace: "shop" } };
+    const secret = { apiVersion: "v1", kind: "Secret", metadata: { name: "password" } };
+    await succeeds(custom(ensured("gone", map("gone"), widget, secret), ensured("handed", map("handed"))));
+    const without = custom();
 
-    const pass = await master(addons, "SETTINGS=new enforce_addons 3600");
-    expect(pass).toMatchObject({ status: 1, stderr: expect.stringContaining("could not install broken\n") });
+    await succeeds({ ...without, addons: { ...without.addons, leftToUser: ["handed"] } });
+
+    expect(await authors("gone handed")).toBe("manifest");
+    expect(await kubectl("get secrets,widgets -A -o name")).toBe("secret/password\nwidget.example.com/database\n");
+    expect(await kubectl("get configmaps -A -l keelson/addon -o name")).toBe("");
+  });
+
+  test("a broken add-on holds up no other, and its error is kept for status", async () => {
+    const pass = await master(
+      custom(ensured("broken", map("lost", "manifest", "nowhere")), ensured("kept", map("kept"))),
+    );
+
+    expect(pass).toMatchObject({ status: 1, stderr: expect.stringContaining("could not apply broken\n") });
     expect(await authors("kept")).toBe("manifest");
-
-    await edit("kept");
-    await succeeds(addons, "SETTINGS=new enforce_addons 3600");
-    expect(await authors("kept")).toBe("user");
+    const state = JSON.parse(await kubectl("get configmap keelson-addons -n kube-system -o jsonpath={.data.state}"));
+    expect(state.addons.map(({ error }) => error)).toEqual([expect.stringContaining('"nowhere" not found'), null]);
   });
 
   test("a release's objects come back, each in its namespace", async () => {
     const manifest = [map("own"), map("foreign", "manifest", "default")].map(
       (object) => `---\n# Source\n${JSON.stringify(object)}\n`,
     );
-    await succeeds({}, `helm() { echo '${manifest.join("")}'; }; restore_release release kube-public`);
+    await succeeds(custom(), `helm() { echo '${manifest.join("")}'; }; restore_release release kube-public`);
     expect([await authors("own -n kube-public"), await authors("foreign")]).toEqual(["manifest", "manifest"]);
   });
 
-  test("the server accepts the autoscaler and Prometheus without a warning", async () => {
-    const addons = resolved((spec) => {
+  test("the server accepts the add-ons that are plain objects, without a warning", async () => {
+    const edit = (spec) => {
       spec.clusterAutoscaler = { enabled: true, expander: "priority" };
-      spec.keelson.addons.prometheus = { enabled: true };
-    });
-    const items = addons.installed.flatMap(({ name, objects }) => (name.startsWith("aws-") ? [] : objects));
+      spec.authentication = { aws: { backendMode: "CRD,EKSConfigMap" } };
+      for (const name of ["prometheus", "node-problem-detector", "pod-identity-webhook"])
+        spec.keelson.addons[name] = { enabled: true };
+    };
+    const names =
+      "cluster-autoscaler aws-iam-authenticator prometheus node-problem-detector pod-identity-webhook".split(" ");
+    const items = resolved(edit, ...names).addons.installed.flatMap(({ objects }) => objects);
     const file = join(scratchFolder("objects"), "list.json");
     writeFileSync(file, JSON.stringify({ apiVersion: "v1", kind: "List", items }));
     const result = await attempt("kubectl", ["apply", "--server-side", "--dry-run=server", "-f", file], server);
     expect(result).toMatchObject({ status: 0, stderr: "" });
-    expect(result.stdout.match(/^(deployment|daemonset)\./gm)).toHaveLength(3);
+    expect(result.stdout.match(/^(deployment|daemonset)\./gm)).toHaveLength(6);
   });
 
   // Last, since an API with no pods behind it slows down discovery.
   test("the server accepts the DNS cache and metrics-server without a warning", async () => {
-    const addons = resolved((spec) =>
-      Object.assign(spec, { kubeDNS: { nodeLocalDNS: { enabled: true } }, metricsServer: { enabled: true } }),
-    );
-    const installed = addons.installed.filter(({ name }) => !name.startsWith("aws-"));
-    expect(await master({ ...addons, installed })).toEqual({ status: 0, stdout: "", stderr: "" });
+    const edit = (spec) =>
+      Object.assign(spec, { kubeDNS: { nodeLocalDNS: { enabled: true } }, metricsServer: { enabled: true } });
+    const outcome = await master(resolved(edit, "nodelocal-dns-cache", "metrics-server"));
+    expect(outcome).toMatchObject({ status: 0, stderr: expect.not.stringContaining("Warning") });
     expect(await kubectl("-n kube-system get daemonsets,deployments -o jsonpath={.items[*].metadata.name}")).toBe(
       "node-local-dns metrics-server",
     );

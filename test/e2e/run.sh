@@ -29,6 +29,7 @@ namespaces=(--net --pid --fork --kill-child --mount-proc)
 env -i PATH="$PATH:/usr/sbin:/sbin" HOME="$scratch/home" TMPDIR="$scratch" LANG=C.UTF-8 NO_COLOR=1 CI="${CI:-}" \
   KEELSON_E2E_SEED="${KEELSON_E2E_SEED:-}" KEELSON_E2E_STARTS="${KEELSON_E2E_STARTS:-}" \
   KEELSON_E2E_REFUSED="${KEELSON_E2E_REFUSED:-}" KEELSON_E2E_FOCUS="${KEELSON_E2E_FOCUS:-}" \
+  KEELSON_E2E_CHARTS="${KEELSON_E2E_CHARTS:-}" \
   AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_EC2_METADATA_DISABLED=true \
   unshare "${namespaces[@]}" bash -euc '
     ip link set lo up

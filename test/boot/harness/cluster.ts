@@ -4,7 +4,22 @@ import { addBootObjects } from "../../../src/components/boot.js";
 import type { Topology } from "../../../src/model/topology.js";
 import { compiled } from "../../support/clusters.js";
 
-export const FEATURES = ["backup", "enforce", "gpu", "addresses", "registry"] as const;
+/** In the order of their parts of the program. `staged` comes with either of `issuers` and `encryption`. */
+export const FEATURES = [
+  ...[
+    "backup",
+    "gpu",
+    "addresses",
+    "registry",
+    "issuers",
+    "discovery",
+    "encryption",
+    "webhook",
+    "volumes",
+    "units",
+    "warm",
+  ],
+] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** It has the groups master-eu-west-1a, nodes and, with that feature, gpus. */
@@ -12,12 +27,22 @@ export function clusterWith(features: readonly Feature[]): Topology {
   return compiled(({ spec, nodes, addGroup }) => {
     Object.assign(spec.keelson, {
       etcd: { backup: { enabled: features.includes("backup") } },
-      ...(features.includes("enforce") && { addons: { "metrics-server": { enabled: true, ensure: true } } }),
       ...(features.includes("registry") && {
         registryCredentials: "arn:aws:secretsmanager:eu-west-1:123456789012:secret:registry-AbC123",
       }),
     });
     if (features.includes("addresses")) spec.networking = { amazonvpc: {} };
+    if (features.includes("issuers"))
+      spec.kubeAPIServer = { additionalServiceAccountIssuers: ["https://old.example.com"] };
+    if (features.includes("discovery")) spec.serviceAccountIssuerDiscovery = { discoveryStore: "s3://discovery/demo" };
+    if (features.includes("encryption")) spec.encryptionConfig = true;
+    if (features.includes("webhook")) spec.authentication = { aws: {} };
+    if (features.includes("units")) spec.hooks = [{ name: "tune", manifest: "ExecStart=/bin/true" }];
+    if (features.includes("warm")) spec.warmPool = { enableLifecycleHook: true };
+    if (features.includes("volumes")) {
+      nodes.volumes = [{ device: "/dev/xvdd", size: 10 }];
+      nodes.volumeMounts = [{ device: "/dev/xvdd", path: "/mnt/data" }];
+    }
     if (!features.includes("gpu")) return;
     addGroup("gpus", { ...nodes, machineType: "g5.xlarge", containerd: { nvidiaGPU: { enabled: true } } });
   }).topology;
@@ -41,7 +66,8 @@ export function applied(topology: Topology, adapter: program.Adapter, edit = (_p
     put: (_scope, _name, { key, content }) => void objects.set(key, String(content)) as never,
     describe: () => ({ id: "d", apiEndpoint: "api", apiNames: [], cloudConfig: "", slots }),
   });
-  const userData = new Map(topology.groups.map((group) => [group.name, String(boot(null, group).userData)]));
+  const userData = new Map(topology.groups.map((group) => [group.name, String(boot.ofGroup(null, group).userData)]));
+  boot.addAddons(new Map(), []);
   spy.mockRestore();
   return { objects, userData };
 }

@@ -6,3 +6,5 @@ cloud_shield() { called cloud_shield; }
 cloud_attach() { called cloud_attach "$@" && echo "/dev/$1"; }
 cloud_machine() { cat "$ROOT/cloud/${1##*/}"; }
 cloud_secret() { cat "$ROOT/cloud/secret"; }
+cloud_volume() { echo "$1"; }
+cloud_enter_service() { called cloud_enter_service; }

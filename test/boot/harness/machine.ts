@@ -44,6 +44,9 @@ export const fakeAdapter: Adapter = {
   machine: fakeCloud,
   master: "",
   secret: "",
+  discovery: "",
+  volumes: "",
+  warmPool: "",
   environment: () => ({}),
 };
 

@@ -14,8 +14,13 @@ const programs = toolFolder("KEELSON_LAB_KUBERNETES_1_34") ?? "";
 
 export const apiServerIsInstalled = etcd !== "" && programs !== "";
 
+export interface ApiServer {
+  readonly env: Record<string, string>;
+  stop(): void;
+}
+
 /** A real API server and its etcd on loopback, with no controllers or nodes. `env` points kubectl at it. */
-export async function startApiServer(): Promise<{ env: Record<string, string>; stop(): void }> {
+export async function startApiServer(moreFlags = ""): Promise<ApiServer> {
   const cwd = scratchFolder("api-server");
   const [token, port] = [randomUUID(), await freePort()];
   const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
@@ -45,7 +50,8 @@ export async function startApiServer(): Promise<{ env: Record<string, string>; s
       join(programs, "kube-apiserver"),
       `--etcd-servers=${client} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port=${port}
       --endpoint-reconciler-type=none --cert-dir=. --token-auth-file=tokens.csv --service-cluster-ip-range=10.0.0.0/24
-      --service-account-issuer=test --service-account-key-file=key.pem --service-account-signing-key-file=key.pem`,
+      --service-account-issuer=test --service-account-key-file=key.pem --service-account-signing-key-file=key.pem
+      ${moreFlags}`.trim(),
     ),
   ];
   const env = { KUBECONFIG: join(cwd, "kubeconfig"), PATH: `${programs}:${process.env.PATH}` };

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016,SC2154 # The dollar signs are jq's, and attempt sets the status.
 # Publishes what the cloud needs to verify service accounts' tokens. Both documents are public by nature.
 
-discovery() { jq -r "$1" "$BOOT_DIR/discovery.json"; }
+discovery_setting() { jq -r "$1" "$BOOT_DIR/discovery.json"; }
 
 start_publishing_keys() { keep 120 'the token keys to be published' publish_discovery; }
 
@@ -27,7 +27,7 @@ publish_documents() {
   while (($#)); do
     is_published "$1" "$2" || cloud_publish "$1" "$2"
     is_published "$1" "$2" || attempt cloud_publish "$1" "$2" public-read 2>/dev/null
-    is_published "$1" "$2" || fail "$(discovery .issuer)/$1 is written, but not everyone can read it"
+    is_published "$1" "$2" || fail "$(discovery_setting .issuer)/$1 is written, but not everyone can read it"
     shift 2
   done
 }

@@ -5,13 +5,13 @@
 cloud_publish() {
   local answer headers=(-H 'Content-Type: application/json' -H 'Cache-Control: no-cache')
   [[ -z ${3:-} ]] || headers+=(-H "x-goog-acl: $3")
-  answer=$(KEELSON_STORE_BUCKET=$(discovery .bucket) KEELSON_STORE_PREFIX=$(discovery .prefix) \
+  answer=$(KEELSON_STORE_BUCKET=$(discovery_setting .bucket) KEELSON_STORE_PREFIX=$(discovery_setting .prefix) \
     call_storage "$1" "$2.reply" --upload-file "$2" "${headers[@]}")
-  [[ $answer == 200* ]] || fail "the bucket $(discovery .bucket) answered ${answer%% *} $(error_code "$2.reply") for $1"
+  [[ $answer == 200* ]] || fail "the bucket $(discovery_setting .bucket) answered ${answer%% *} $(error_code "$2.reply") for $1"
 }
 
 # Prints the URL under which anyone should find them.
 cloud_public_url() {
-  [[ -n ${STORAGE_EMULATOR_HOST:-} ]] || { discovery .issuer && return; }
-  echo "$STORAGE_EMULATOR_HOST/$(discovery '"\(.bucket)/\(.prefix)" | rtrimstr("/")')"
+  [[ -n ${STORAGE_EMULATOR_HOST:-} ]] || { discovery_setting .issuer && return; }
+  echo "$STORAGE_EMULATOR_HOST/$(discovery_setting '"\(.bucket)/\(.prefix)" | rtrimstr("/")')"
 }
