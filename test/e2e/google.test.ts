@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { insert } from "./google/compute.js";
+import { federated } from "./google/federation.js";
 import { autopilot, held, standard } from "./google/gke-clusters.js";
 import { GoogleStandIn } from "./google/stand-in.js";
 import { Terraform } from "./support/terraform.js";
@@ -204,10 +205,20 @@ describe.concurrent("the real Google provider, against a stand-in", () => {
 
   describe("a Compute Engine cluster", () => {
     const name = "shop.example.com";
-    const flags = `--project ${project} --zones us-central1-a,us-central1-b --topology private --networking calico --bastion`;
+    const flags = `--project ${project} --zones us-central1-a,us-central1-b --topology private --networking calico --bastion ${federated}`;
     const cluster = deployed(name, (workspace) => workspace.keelson("create", "cluster", name, ...flags.split(" ")));
 
     step("has nothing to change", () => cluster.expectCleanPlan());
+
+    step("trusts its issuer, and gives external-dns's own principal the zone", () => {
+      const { google } = cluster;
+      const [{ name: provider, oidc }] = google.list("providers");
+      expect(oidc.issuerUri).toBe(`https://storage.googleapis.com/shop-discovery/${name}`);
+      const subject = `${provider.split("/providers/")[0]}/subject/system:serviceaccount:kube-system:external-dns`;
+      expect(google.store.policies.get(`projects/${project}/managedZones/example-com`).bindings).toMatchObject([
+        { members: [`principal://iam.googleapis.com/${subject}`] },
+      ]);
+    });
 
     step("gets new templates without losing a manager, a disk or an address", async () => {
       const { google, workspace } = cluster;

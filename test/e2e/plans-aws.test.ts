@@ -1,7 +1,6 @@
 import { describe } from "vitest";
-import type { Json } from "./google/api.js";
-import type { Case } from "./plans/cases.js";
 import { compareDiffsWithPlans } from "./plans/compare.js";
+import { correctMotoState } from "./plans/moto-state.js";
 import { Moto } from "./support/moto.js";
 
 const cluster = "plans.example.com";
@@ -55,6 +54,14 @@ const edits: Record<string, Record<string, string | string[] | undefined>> = {
   "an internal API": { "api-loadbalancer-type": "internal" },
   "a public topology": { topology: "public", bastion: "false" },
   "another pod network": { networking: "amazonvpc" },
+  "roles for service accounts, and the add-ons that use them": {
+    "discovery-store": "s3://discovery",
+    set: [
+      "spec.keelson.discoveryBucket.create=true",
+      "spec.nodeTerminationHandler.enabled=true",
+      "spec.externalDns.provider=external-dns",
+    ],
+  },
   "many optional settings": {
     "api-ssl-certificate": arn("acm", "certificate/0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f9"),
     egress: "tgw-0a1b2c3d4e5f60718",
@@ -98,22 +105,6 @@ describe("keelson diff equals Terraform's plan on AWS", () => {
       await moto.createHostedZone("example.com");
       return moto;
     },
-    correctState,
+    correctState: correctMotoState,
   });
 });
-
-/** The gaps that `support/moto-gaps.ts` explains. Excusing them in the plan instead would hide real updates. */
-function correctState({ configuration, resources }: Case): void {
-  for (const { mode, type, name, instances } of resources) {
-    if (mode !== "managed") continue;
-    const [{ attributes }] = instances;
-    const { description, tags } = configuration.resource[type][name];
-    if (/^aws_vpc_security_group_\w+_rule$/.test(type)) attributes.description ??= description;
-    if (type === "aws_s3_bucket") Object.assign(attributes, { tags, tags_all: tags });
-    if (type === "aws_launch_template") {
-      attributes.tag_specifications = attributes.tag_specifications.filter(
-        ({ resource_type }: Json) => resource_type !== "launch-template",
-      );
-    }
-  }
-}

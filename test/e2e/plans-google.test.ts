@@ -1,6 +1,7 @@
 import { describe } from "vitest";
 import type { Json } from "./google/api.js";
 import { insert } from "./google/compute.js";
+import { federated } from "./google/federation.js";
 import { held, standard } from "./google/gke-clusters.js";
 import { GoogleStandIn } from "./google/stand-in.js";
 import { compareDiffsWithPlans } from "./plans/compare.js";
@@ -61,7 +62,7 @@ describe.concurrent("keelson diff equals Terraform's plan", () => {
 
   describe("on Compute Engine", () => {
     const cluster = "shop.example.com";
-    const applied = `--project ${project} --zones us-central1-a,us-central1-b --topology private --networking calico --bastion`;
+    const applied = `--project ${project} --zones us-central1-a,us-central1-b --topology private --networking calico --bastion ${federated}`;
 
     compareDiffsWithPlans<string>({
       cluster,
@@ -76,6 +77,8 @@ describe.concurrent("keelson diff equals Terraform's plan", () => {
         "a smaller etcd disk": "--set spec.etcdClusters[0].etcdMembers[0].volumeSize=15",
         "another range for the subnet": "--set spec.subnets[0].cidr=172.20.224.0/20",
         "an internal API": "--api-loadbalancer-type internal",
+        "another issuer": "--discovery-store gs://other-discovery",
+        "the add-ons back on the masters' account": "--set spec.iam.useServiceAccountExternalPermissions=false",
       },
     });
   });

@@ -1,10 +1,12 @@
 // Cloud DNS: record sets in zones that a test has made.
 import { type Api, demand, type Json } from "./api.js";
+import { policyCall } from "./iam.js";
 
 export const dns: Api = ({ method, path, query, body }, store) => {
-  const [, zone = "", part] = /^(projects\/[^/]+\/managedZones\/[^/]+)(?:\/(\w+))?/.exec(path) ?? [];
+  const [, zone = "", part] = /^(projects\/[^/]+\/managedZones\/[^/:]+)(?:[/:](\w+))?/.exec(path) ?? [];
   if (!zone) return undefined;
   const found = store.get(zone);
+  if (part?.endsWith("IamPolicy")) return policyCall(store, zone, part, body);
   if (part === undefined) return found;
   if (part === "rrsets" && method === "GET") {
     const matches = (record: Json) =>

@@ -1,7 +1,9 @@
-// Service accounts, custom roles, projects, and the policies that bind them.
+// Service accounts, custom roles, workload identity pools, projects, and the policies that bind them.
 import { type Api, demand, type Json, PROJECT_NUMBER, Refusal, type Store } from "./api.js";
 
-export const iam: Api = ({ method, path: encoded, body }, store) => {
+export const iam: Api = (call, store) => {
+  const { method, path: encoded, body } = call;
+  if (encoded.includes("/workloadIdentityPools")) return pools(call, store);
   const [written = "", verb] = decodeURIComponent(encoded).split(":");
   const path = written.replace(/^projects\/-\/(serviceAccounts\/.*@([^.]+)\..*)/, "projects/$2/$1");
   if (verb) return store.get(path) && policyCall(store, path, verb, body);
@@ -21,6 +23,17 @@ export const iam: Api = ({ method, path: encoded, body }, store) => {
   return store.create(name, { ...body.serviceAccount, name, email, projectId: project, uniqueId });
 };
 
+/** A pool and its providers. Each change is an operation that is done at once. */
+const pools: Api = ({ method, path, query, body }, store) => {
+  const done = (response: Json | undefined): Json => ({ name: `${path}/operations/1`, done: true, response });
+  if (method === "GET") return store.get(path);
+  if (method !== "POST") return done(store.access(method, path, body));
+  const id = query.get("workloadIdentityPoolId") ?? query.get("workloadIdentityPoolProviderId") ?? "";
+  demand(/^(?!gcp-)[a-z0-9-]{4,32}$/.test(id), `The ID ${id} is invalid`);
+  const name = `${path}/${id}`.replace(/^projects\/[^/]+/, `projects/${PROJECT_NUMBER}`);
+  return done(store.create(`${path}/${id}`, { ...body, name, state: "ACTIVE" }));
+};
+
 export const resourceManager: Api = ({ method, path, body }, store) => {
   const [, project, verb] = /^projects\/([^/:]+)(?::(\w+))?$/.exec(path) ?? [];
   if (verb) return policyCall(store, `projects/${project}`, verb, body);
@@ -28,7 +41,7 @@ export const resourceManager: Api = ({ method, path, body }, store) => {
   return { projectId: project, projectNumber: PROJECT_NUMBER, lifecycleState: "ACTIVE" };
 };
 
-function policyCall(store: Store, path: string, verb: string, body: Json): Json | undefined {
+export function policyCall(store: Store, path: string, verb: string, body: Json): Json | undefined {
   if (verb === "getIamPolicy") return policyOf(store, path);
   return verb === "setIamPolicy" ? setPolicy(store, path, body.policy) : undefined;
 }

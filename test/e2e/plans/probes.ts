@@ -9,6 +9,7 @@ type Path = readonly (string | number)[];
 // The provider parses these, or looks them up, so not just any other value will do.
 const OTHER_VALUES: Readonly<Record<string, string>> = {
   assume_role_policy: '{"Version":"2012-10-17","Statement":[]}',
+  event_pattern: '{"source":["other"]}',
   ip_cidr_range: "192.168.0.0/24",
   policy: '{"Version":"2012-10-17","Statement":[]}',
   source_image: "projects/other/global/images/other",

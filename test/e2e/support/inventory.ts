@@ -21,6 +21,8 @@ const listings = {
   targetGroups: ["elasticloadbalancing", "/?Action=DescribeTargetGroups&Version=2015-12-01", "TargetGroupName"],
   roles: ["iam", "/?Action=ListRoles", "RoleName"],
   instanceProfiles: ["iam", "/?Action=ListInstanceProfiles", "InstanceProfileName"],
+  providers: ["iam", "/?Action=ListOpenIDConnectProviders", "Arn"],
+  policies: ["iam", "/?Action=ListPolicies&Scope=Local", "PolicyName"],
   buckets: ["s3", "/", "Name"],
 } as const;
 
