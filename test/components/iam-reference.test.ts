@@ -62,7 +62,9 @@ const statements = [
 async function actionsMatching(pattern) {
   const [service, name] = pattern.toLowerCase().split(":");
   const all = (await iamServiceExists(service)) ? await iamActionsForService(service) : [];
-  const details = all.filter((action) => includes(name, action.toLowerCase())).map((action) => iamActionDetails(service, action));
+  const details = all
+    .filter((action) => includes(name, action.toLowerCase()))
+    .map((action) => iamActionDetails(service, action));
   return (await Promise.all(details)).map((action) => ({ ...action, service }));
 }
 

@@ -18,7 +18,7 @@ const actionsOf = ({ terraform }, name) =>
   JSON.parse(terraform.resource.aws_iam_role_policy[`${name}_keelson_demo-example-com`].policy).Statement.flatMap(
     ({ Action }) => Action,
   );
-const addonsOf = ({ all }) => all("aws_s3_object").find(({ key }) => key.endsWith("/addons.txt")).content;
+const addonsOf = ({ terraform }) => terraform.locals["aws_s3_object_addons_demo-example-com_content"];
 
 describe("on AWS", () => {
   test("a role trusts one service account's tokens for STS, or those of the namespaces that match", () => {

@@ -2,7 +2,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata:
   name: shop
-data: { { toJson .Values } }
+data: {{ toJson .Values }}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
