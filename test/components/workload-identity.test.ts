@@ -18,7 +18,7 @@ const actionsOf = ({ terraform }, name) =>
   JSON.parse(terraform.resource.aws_iam_role_policy[`${name}_keelson_demo-example-com`].policy).Statement.flatMap(
     ({ Action }) => Action,
   );
-const addonsOf = ({ terraform }) => terraform.locals["aws_s3_object_addons_demo-example-com_content"];
+const addonsOf = ({ terraform }) => terraform.locals["aws_s3_object_addons_demo-example-com_content"].join("\n");
 
 describe("on AWS", () => {
   test("a role trusts one service account's tokens for STS, or those of the namespaces that match", () => {

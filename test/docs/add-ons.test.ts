@@ -29,6 +29,12 @@ function cloudsOf(addon: AddonDefinition): string {
   return listing.map(({ profile }) => profile.title).join(", ");
 }
 
+/** Where kOps has no `enabled` field. */
+const SWITCHES: Readonly<Record<string, string>> = {
+  "aws-iam-authenticator": "authentication.aws",
+  "external-dns": "externalDns.provider: external-dns",
+};
+
 function installedWhen({ name, install, field }: AddonDefinition): string {
   switch (install.when) {
     case "always":
@@ -38,7 +44,7 @@ function installedWhen({ name, install, field }: AddonDefinition): string {
     case "networking":
       return `With ${code(`spec.networking.${field?.key}`)}`;
     case "requested": {
-      const switches = [...(install.switch ? [install.switch] : []), `keelson.addons.${name}.enabled`];
+      const switches = [install.switch ?? SWITCHES[name] ?? [], `keelson.addons.${name}.enabled`].flat();
       return `With ${switches.map((path) => code(`spec.${path}`)).join(" or ")}, or when a Platform lists it`;
     }
   }
@@ -56,9 +62,9 @@ function section(addon: AddonDefinition): string {
       ? `The chart ${code(chart.name)} of ${code(chart.repository)}, in ${code(chart.namespace)}`
       : "Kubernetes objects",
     Field: field && code(`${field.parent}.${field.key}`),
-    "Ports between instances":
+    "Ports between instances, by default":
       install.when === "networking" &&
-      (install.routing === "overlay" ? install.ports.map(portText).join(", ") : "All but etcd's"),
+      (install.routing({}) === "overlay" ? install.ports({}).map(portText).join(", ") : "All but etcd's"),
     "Cloud permissions": permissions ? "Yes" : "None",
   };
   const lines = Object.entries(facts).flatMap(([label, fact]) => (fact ? `- **${label}:** ${fact}` : []));

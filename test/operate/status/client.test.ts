@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from "vitest";
 import * as z from "zod";
-import { connect } from "../../../src/operate/kubernetes/client.js";
+import { connect } from "../../../src/operate/kubernetes/connect.js";
 import { authority } from "../../cli/export/cloud.js";
 import { keys, useApiServer } from "./api-server.js";
 

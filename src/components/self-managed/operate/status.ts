@@ -33,7 +33,7 @@ async function storeWarnings({ store, deployment }: Observer): Promise<Finding[]
 
 /** These fields are public, so each is named here rather than taken from the observer's types. Absent is null. */
 function statusJson(status: ClusterStatus): string {
-  const { name, time, isHealthy, api, groups, etcd, certificates, backup } = status;
+  const { name, time, isHealthy, api, groups, etcd, addons, certificates, backup } = status;
   const document = {
     cluster: name,
     time,
@@ -63,6 +63,7 @@ function statusJson(status: ClusterStatus): string {
         problem,
       })),
     })),
+    addons: addons.map(({ name, state, version, time, error }) => ({ name, state, version, time, error })),
     certificates: certificates.map(({ name, group, expires }) => ({ name, group, expires })),
     backup: backup && { name: backup.name, time: backup.time },
   };
