@@ -2,16 +2,18 @@ import { afterEach, expect, it, vi } from "vitest";
 import * as z from "zod";
 import { connect } from "../../../src/operate/kubernetes/connect.js";
 import { authority } from "../../cli/export/cloud.js";
+import { compiled } from "../../support/clusters.js";
 import { keys, useApiServer } from "./api-server.js";
 
 const api = useApiServer();
+const { topology } = compiled();
 const GET = { method: "GET", path: "/x" };
 afterEach(() => vi.useRealTimers());
 
 function client({ files = keys, internalName = "api.internal.demo.example.com", signal } = {}) {
   const store = { caller: "me", url: String, read: async () => JSON.stringify({ format: 1, files }) };
   const deployment = { id: "d1", apiEndpoint: "https://api.demo.example.com" };
-  return connect({ name: "demo", api: { internalName } }, store, deployment, { server: api.url, signal });
+  return connect({ ...topology, api: { ...topology.api, internalName } }, store, deployment, { server: api.url, signal });
 }
 function answering(...answers) {
   api.answer = () => answers.shift();
