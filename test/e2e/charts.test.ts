@@ -10,7 +10,7 @@ import { type Service, serve, urlOf } from "./lab/http.js";
 import { syncAddons } from "./support/addon-master.js";
 import { type ApiServer, apiServerIsInstalled, startApiServer } from "./support/api-server.js";
 import { run } from "./support/command.js";
-import { scratchFolder } from "./support/workspace.js";
+import { repository, scratchFolder } from "./support/workspace.js";
 
 /** A folder of charts as `helm pull` names them. No test may fetch one. */
 const CHARTS = process.env.KEELSON_E2E_CHARTS ?? "";
@@ -85,6 +85,7 @@ const CASES = [
     { ...withoutProxy, networking: { calico: { bpfEnabled: true } } },
     [/"linuxDataplane":"BPF"/, /api\.internal\.demo/],
   ],
+  ["flannel", { networking: { flannel: {} } }, [/100\.96\.0\.0\/11/]],
   [
     "cert-manager",
     { ...ownRoles, certManager: { enabled: true, hostedZoneIDs: ["Z1"], defaultIssuer: "acme" } },
@@ -192,7 +193,10 @@ describe.skipIf(!apiServerIsInstalled || !CHARTS)(
         const file = `${chart.name}-${chart.version}.tgz`;
         skip(!existsSync(join(CHARTS, file)), `${file} is not there`);
         const sync = async (cluster) => {
-          const outcome = await syncAddons(server, cluster, { values: valuesFor(cluster) });
+          const pass = () => syncAddons(server, cluster, { values: valuesFor(cluster) });
+          let outcome = await pass();
+          // A chart's CRDs may not be served yet, and masters then try again.
+          if (outcome.stderr.includes("no matches for kind")) outcome = await pass();
           expect(outcome, outcome.stderr).toMatchObject({
             status: 0,
             stderr: expect.not.stringMatching(/unknown field/),
@@ -230,5 +234,16 @@ describe.skipIf(!apiServerIsInstalled || !CHARTS)(
         expect(left.filter((kind) => !DATA_KINDS.includes(kind))).toEqual([]);
       },
     );
+
+    test("the tutorial's application is accepted, with cert-manager's definitions", async () => {
+      await syncAddons(server, clusterFor("cert-manager", { certManager: { enabled: true } }));
+      const [, objects] = /<<'END'\n(.*?)^END$/ms.exec(readFileSync(join(repository, "docs/start/production.md"), "utf8"));
+      const path = join(scratchFolder("tutorial"), "objects.yaml");
+      writeFileSync(path, objects);
+
+      const created = await run("kubectl", ["create", "--validate=strict", "--warnings-as-errors", "-f", path], server);
+
+      expect(created).toMatch(/clusterissuer.*certificate.*deployment.*service\/shop created/s);
+    });
   },
 );

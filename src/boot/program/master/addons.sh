@@ -65,7 +65,8 @@ create_objects() {
 amend_objects() {
   local objects
   objects=$(cat)
-  [[ -z $objects ]] || write_objects <<<"$objects" >/dev/null
+  # Not as a List, which kubectl would itself check for required fields.
+  [[ -z $objects ]] || force_apply <<<"$objects" >/dev/null
 }
 
 force_apply() { addon_kubectl apply --server-side --force-conflicts --field-manager=keelson -f - "$@"; }
