@@ -237,7 +237,9 @@ describe.skipIf(!apiServerIsInstalled || !CHARTS)(
 
     test("the tutorial's application is accepted, with cert-manager's definitions", async () => {
       await syncAddons(server, clusterFor("cert-manager", { certManager: { enabled: true } }));
-      const [, objects] = /<<'END'\n(.*?)^END$/ms.exec(readFileSync(join(repository, "docs/start/production.md"), "utf8"));
+      const [, objects] = /<<'END'\n(.*?)^END$/ms.exec(
+        readFileSync(join(repository, "docs/start/production.md"), "utf8"),
+      );
       const path = join(scratchFolder("tutorial"), "objects.yaml");
       writeFileSync(path, objects);
 

@@ -80,6 +80,7 @@ useCloud((method, url, body) => {
         AutoScalingGroups: list(
           "member",
           account.groups.map(({ id, tags }) => ({
+            ...(account.pools?.some((pool) => pool.id === id) && { WarmPoolConfiguration: xml({ MinSize: 1 }) }),
             AutoScalingGroupName: id,
             MaxSize: 2,
             DesiredCapacity: 2,
@@ -107,6 +108,7 @@ useCloud((method, url, body) => {
     DescribeSecurityGroups: () => ec2("securityGroups", "securityGroupInfo", (id) => ({ groupId: id, groupName: id })),
     DescribeSecurityGroupRules: () => ec2("rules", "securityGroupRuleSet", named("securityGroupRuleId")),
     DescribeNetworkInterfaces: () => ec2("interfaces", "networkInterfaceSet", named("networkInterfaceId")),
+    DescribeLaunchTemplates: () => ec2("templates", "launchTemplates", named("launchTemplateId")),
     DescribeVolumes: () => ec2("volumes", "volumeSet", named("volumeId")),
     DescribeSnapshots: () => ec2("snapshots", "snapshotSet", named("snapshotId")),
     DescribeRouteTables() {
@@ -125,7 +127,8 @@ useCloud((method, url, body) => {
   if (refusal) return failure(...refusal.split(": "));
   changes.push(action);
   const ids = values(/Name$|Arn$|Id(\.1)?$|Block$/);
-  for (const kind of Object.keys(account)) account[kind] = account[kind].filter(({ id }) => !ids.includes(id));
+  const kinds = action === "DeleteWarmPool" ? ["pools"] : Object.keys(account);
+  for (const kind of kinds) account[kind] = account[kind].filter(({ id }) => !ids.includes(id));
   return result({});
 });
 
@@ -228,4 +231,26 @@ it("names the right that is missing, even when S3 answers 200", async () => {
   expect((await run("--yes")).refusal).toContain("You need ec2:TerminateInstances");
   expect(changes).toEqual(["UpdateAutoScalingGroup"]);
   expect((await run("--yes")).refusal).toContain("You need s3:DeleteObjectVersion");
+});
+
+it("removes warm pools before their groups can refill, and what Karpenter launched", async () => {
+  writeManifest({ networking: "kubenet", discoveryStore: "s3://discovery", instanceManager: "karpenter" });
+  const launched = { ...owned, "karpenter.sh/nodepool": "nodes" };
+  account.pools = [{ id: "nodes" }, { id: "x0" }];
+  account.instances.push({ id: "i-2", tags: launched });
+  account.templates = [
+    { id: "lt-karpenter", tags: launched },
+    { id: "lt-declared", tags: owned },
+    { id: "lt-neighbour", tags: { "karpenter.sh/nodepool": "nodes" } },
+  ];
+
+  expect((await run("--yes")).refusal).toBe("");
+
+  const left = (kind) => account[kind].map(({ id }) => id);
+  expect(["pools", "instances", "templates"].map(left)).toEqual([
+    ["x0"],
+    ["x0", "x1"],
+    ["lt-declared", "lt-neighbour"],
+  ]);
+  expect(changes.slice(0, 2)).toEqual(["DeleteWarmPool", "UpdateAutoScalingGroup"]);
 });

@@ -97,3 +97,16 @@ it("signs in with the platform's issuer, unless the cluster has its own", async 
   deploy({ kubeAPIServer: {} });
   expect(await args()).toContain("--oidc-issuer-url=https://fleet.example.com");
 });
+
+it("writes a login through IAM, which needs the authenticator but not the keys", async () => {
+  await expect(run("--iam")).rejects.toThrow("does not accept its cloud's identities");
+  deploy({ authentication: { aws: { clusterID: "shop" } } });
+  cloud.objects.set("/state/demo/secrets/d1/keys.json", [403, "AccessDenied"]);
+
+  const { cluster, users } = await run("--iam");
+
+  expect(cluster["certificate-authority-data"]).toBe(btoa(files["ca.crt"]));
+  expect(users.map(({ user: { exec } }) => [exec.command, ...exec.args].join(" "))).toEqual([
+    "aws --region eu-west-1 eks get-token --cluster-name shop --output json",
+  ]);
+});

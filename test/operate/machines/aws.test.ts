@@ -255,3 +255,36 @@ it.each([
   expect(keys).not.toContain("mine");
   expect(keys.size > 1).toBe(isRenewed);
 });
+
+async function reopen(fields, options) {
+  machines.close();
+  machines = await operatorOf(compiled(({ nodes }) => Object.assign(nodes, fields), options).topology).openMachines();
+}
+
+it("lists the instances of Karpenter's group by their tag, and none as stale", async () => {
+  await reopen({ minSize: 2, maxSize: 4 }, { discoveryStore: "s3://discovery", instanceManager: "karpenter" });
+  const launched = (state, pool = nodes.name) => ({ state, tags: { "karpenter.sh/nodepool": pool } });
+  instances.set("i-a", launched("running")).set("i-b", launched("terminated")).set("i-c", launched("running", "other"));
+  group.AutoScalingGroupName = "another";
+
+  expect(await each("isStale")).toEqual({ "i-a": false });
+  expect(await read()).toMatchObject({ exists: true, desired: 2, problem: expect.stringContaining("nodeclaims") });
+});
+
+it("discards a warm pool's stale instances before the group needs one", async () => {
+  await reopen({ warmPool: { minSize: 2 } });
+  group.WarmPoolConfiguration = { MinSize: 2 };
+  for (const [id, version] of [
+    ["i-warm-old", "1"],
+    ["i-warm-new", "2"],
+  ]) {
+    launch(id, version, { state: "stopped" });
+    group.Instances.pop();
+    instances.get(id).tags["aws:autoscaling:groupName"] = group.AutoScalingGroupName;
+  }
+
+  await machines.terminate(await machine("i-old"));
+
+  expect(changes()).toEqual(["TerminateInstances", "TerminateInstanceInAutoScalingGroup"]);
+  expect(["i-warm-old", "i-warm-new"].map((id) => instances.get(id).state)).toEqual(["shutting-down", "stopped"]);
+});

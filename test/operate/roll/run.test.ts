@@ -22,6 +22,12 @@ test("bastions go first, then masters, then nodes, and a second run does nothing
   expect(simulation.terminations()).toEqual(["bastions", ...masters, "nodes-0"]);
 });
 
+test("it leaves Karpenter's machines alone", async () => {
+  const simulation = withNewMasters({ size: 1 });
+  simulation.groups[0].isSelfReplacing = true;
+  expect(await simulation.run()).toBe(0);
+});
+
 test("it says when the manifest's version has not been applied", async () => {
   const simulation = new Simulation();
   simulation.template = 1;

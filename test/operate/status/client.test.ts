@@ -13,7 +13,10 @@ afterEach(() => vi.useRealTimers());
 function client({ files = keys, internalName = "api.internal.demo.example.com", signal } = {}) {
   const store = { caller: "me", url: String, read: async () => JSON.stringify({ format: 1, files }) };
   const deployment = { id: "d1", apiEndpoint: "https://api.demo.example.com" };
-  return connect({ ...topology, api: { ...topology.api, internalName } }, store, deployment, { server: api.url, signal });
+  return connect({ ...topology, api: { ...topology.api, internalName } }, store, deployment, {
+    server: api.url,
+    signal,
+  });
 }
 function answering(...answers) {
   api.answer = () => answers.shift();
