@@ -1,23 +1,9 @@
 // Two values for each field, and what else the manifest needs before the field is valid or has an effect.
 import { authority } from "../cli/export/cloud.js";
-import { type CLUSTERS, sshKey } from "./clusters.js";
+import { sshKey } from "./clusters.js";
+import { ACCOUNT, arn, lists, maps, type Sample, two } from "./sample.js";
+import { PRODUCTION_SAMPLES } from "./samples-production.js";
 
-export interface Sample {
-  /** The first two that are valid are used. Default: some of the field's type. */
-  values?: readonly unknown[];
-  on?: keyof typeof CLUSTERS;
-  /** Other fields, as `assign` takes them. */
-  given?: object;
-  /** Other fields that must follow the value. */
-  along?: (value: never) => object;
-}
-
-const ACCOUNT = "111122223333";
-const two = (text: string): string[] => [text.replaceAll("#", "1"), text.replaceAll("#", "2")];
-const arn = (service: string, resource: string): string[] =>
-  two(`arn:aws:${service}:${service === "iam" ? "" : "eu-west-1"}:${ACCOUNT}:${resource}`);
-const lists = (values: readonly unknown[]): unknown[] => values.map((value) => [value]);
-const maps = (key: string, ...values: unknown[]): object[] => values.map((value) => ({ [key]: value }));
 const KMS = arn("kms", "key/0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f#");
 const CLOUD_KMS = two("projects/my-project/locations/us-west1/keyRings/ring/cryptoKeys/key#");
 const IMAGES = two("registry.example.com/team/image:#.0");
@@ -44,6 +30,7 @@ const POOL = "spec.nodePools[]";
 /** By a pattern over `KIND:FIELD`. Every row that matches counts, and the first to give values wins. */
 export const SAMPLES: readonly (readonly [RegExp, Sample])[] = [
   [/^GKE/, { on: "gke" }],
+  ...PRODUCTION_SAMPLES,
 
   // Envelopes and names
   [/:metadata\.(labels|annotations)$/, { values: maps("team", "red", "blue") }],
@@ -98,6 +85,9 @@ export const SAMPLES: readonly (readonly [RegExp, Sample])[] = [
     },
   ],
   [/spec\.networking\.\w+$/, { values: [{}] }],
+  ...["amazonvpc", "calico", "cilium"].map(
+    (name) => [new RegExp(`spec\\.networking\\.${name}\\.`), { given: { "spec.networking": { [name]: {} } } }] as const,
+  ),
   [/spec\.networking\./, { on: "public", given: { "spec.networking": {} } }],
   [/weave\.mtu/, { values: [1400, 8900] }],
   [/topology\.bastion/, { on: "bastion" }],

@@ -1,5 +1,7 @@
+import { sortedSet } from "../../base/order.js";
+import type { AddonDefinition } from "../../model/addons/definition.js";
 import { acknowledgeEffects, envelopeEffects, etcdEffects, versionPolicyEffects } from "../common-effects.js";
-import { type Effects, effectsOf, fields, freeForm, opaque, ROUTINE, risks, within } from "../effects.js";
+import { type Danger, type Effects, effectsOf, fields, freeForm, opaque, ROUTINE, risks, within } from "../effects.js";
 import { addonFieldEffects, knownAddons } from "./addons.js";
 import { deploymentEffects } from "./effects-deployment.js";
 import { hostEffects } from "./effects-host.js";
@@ -100,12 +102,20 @@ const etcd = within(
   ),
 );
 
-const builtInAddon = effectsOf(
-  fields(risks("capacity-removed"), "enabled"),
-  fields(ROUTINE, "ensure"),
-  fields(risks("version-skew"), "version"),
-  fields(freeForm("access-widened", "protection-removed", "network-replaced"), "values"),
-);
+const switchDangers = ({ removal, signIns }: AddonDefinition): Danger[] =>
+  sortedSet<Danger>([
+    "capacity-removed",
+    ...(removal ? [removal.rule] : []),
+    ...(signIns ? ["locked-out" as const] : []),
+  ]);
+
+const builtInAddon = (addon: AddonDefinition): Effects =>
+  effectsOf(
+    fields(risks(...switchDangers(addon)), "enabled"),
+    fields(ROUTINE, "ensure"),
+    fields(risks("version-skew"), "version"),
+    fields(freeForm("access-widened", "protection-removed", "network-replaced"), "values"),
+  );
 
 const settings = effectsOf(
   acknowledgeEffects,
@@ -128,7 +138,7 @@ const settings = effectsOf(
   fields(ROUTINE, "oidc.caBundle oidc.extraScopes endpointReconciling addonEnforceInterval"),
   fields(opaque(), "checksums chartMirror emptyDefaultSecurityGroup"),
   fields(opaque(...NO_LAUNCH.dangers), "registryCredentials"),
-  ...[...knownAddons.keys()].map((name) => within(`addons.${name}`, builtInAddon)),
+  ...[...knownAddons].map(([name, addon]) => within(`addons.${name}`, builtInAddon(addon))),
   fields(freeForm("access-widened", "protection-removed", "locked-out", "data-loss"), "customAddons"),
 );
 

@@ -34,7 +34,8 @@ export function judgeUserData(old: Topology, next: Topology, from: string | null
     return sortedSet([...before, ...after].map(({ name }) => name)).flatMap((name) => {
       const [was, now] = [before, after].map((parts) => parts.find((part) => part.name === name));
       if (isSame(was, now)) return [];
-      const written = [name, name.replace(/\.service$/, "")];
+      // An edit to a hook that has no name of its own goes by the list's.
+      const written = name.startsWith("kops-hook-") ? ["hooks"] : [name, name.replace(/\.service$/, "")];
       const harm = now && harmOf(was, now, isMaster);
       if (!harm) return unjudged(subject, name, sortedSet(written));
       const event = `The ${what} ${name} is ${was ? "changed" : "new"}`;
