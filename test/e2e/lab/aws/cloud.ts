@@ -83,7 +83,9 @@ export class Aws implements Cloud {
   /** The image of a program that calls this cloud. */
   client(image: Image): Image {
     const trust: Recipe = ["program", this.site.certificateFile, "/etc/ssl/certs/ca-certificates.crt"];
-    return { ...image, layers: [trust, ...image.layers], environment: this.environment };
+    // Go's SDK does not give the general endpoint to the client with which it assumes a role.
+    const environment = { ...this.environment, AWS_ENDPOINT_URL_STS: endpoint };
+    return { ...image, layers: [trust, ...image.layers], environment };
   }
 
   get refusalsBeyondBooting(): string[] {
