@@ -5,10 +5,10 @@
 
 # Prints {flags, isReady} for each other slot's API server that the cluster knows of. It fails unless one answers.
 other_api_servers() {
-  local addresses address pods=''
+  local addresses other pods=''
   addresses=$(deployment --arg own "$ADDRESS" '.slots[].address | select(. != $own)')
-  for address in $addresses; do
-    pods=$(call_api "$address" 'api/v1/namespaces/kube-system/pods?labelSelector=component%3Dkube-apiserver' \
+  for other in $addresses; do
+    pods=$(call_api "$other" 'api/v1/namespaces/kube-system/pods?labelSelector=component%3Dkube-apiserver' \
       --connect-timeout 2 2>/dev/null) && break
   done
   [[ -n $pods || -z $addresses ]] || return 1
