@@ -45,8 +45,8 @@ async function machine(edit: Parameters<typeof compiled>[0] = () => {}) {
   const checksums = { [nvidiaToolkit("amd64").url]: sha256(Buffer.from("a package")) };
   const requests: string[] = [];
   const made = await bareMachine({
-    // The harness loads every script, but a group without GPUs does not get gpu.sh.
-    setUp: "[[ $(host_setting .gpus) != null ]] || unset -f prepare_gpus",
+    // The harness loads every script, but a group gets only those of its features.
+    setUp: "unset -f mount_volumes apply_units; [[ $(host_setting .gpus) != null ]] || unset -f prepare_gpus",
     serve: ({ url }) => {
       requests.push(url.pathname);
       const body = url.origin === MIRROR ? served.get(url.pathname) : undefined;
