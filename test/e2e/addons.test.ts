@@ -30,6 +30,15 @@ describe.skipIf(!apiServerIsInstalled)("add-ons on a real API server (needs the 
   afterAll(() => server?.stop());
 
   const kubectl = (line) => run("kubectl", line.split(" "), server);
+
+  async function workloadsAccepted({ addons }) {
+    const items = addons.installed.flatMap(({ objects }) => objects);
+    const file = join(scratchFolder("objects"), "list.json");
+    writeFileSync(file, JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+    const result = await attempt("kubectl", ["apply", "--server-side", "--dry-run=server", "-f", file], server);
+    expect(result).toMatchObject({ status: 0, stderr: "" });
+    return result.stdout.match(/^(deployment|daemonset)\./gm);
+  }
   const authors = async (names) => kubectl(`get configmap ${names} --ignore-not-found -o jsonpath={..data.by}`);
   const edit = (name) => kubectl(`patch configmap ${name} --patch {"data":{"by":"user"}}`);
 
@@ -136,12 +145,13 @@ describe.skipIf(!apiServerIsInstalled)("add-ons on a real API server (needs the 
     };
     const names =
       "cluster-autoscaler aws-iam-authenticator prometheus node-problem-detector pod-identity-webhook".split(" ");
-    const items = resolved(edit, ...names).addons.installed.flatMap(({ objects }) => objects);
-    const file = join(scratchFolder("objects"), "list.json");
-    writeFileSync(file, JSON.stringify({ apiVersion: "v1", kind: "List", items }));
-    const result = await attempt("kubectl", ["apply", "--server-side", "--dry-run=server", "-f", file], server);
-    expect(result).toMatchObject({ status: 0, stderr: "" });
-    expect(result.stdout.match(/^(deployment|daemonset)\./gm)).toHaveLength(6);
+    expect(await workloadsAccepted(resolved(edit, ...names))).toHaveLength(6);
+  });
+
+  test("the server accepts Google's, with identities of their own", async () => {
+    const options = { zones: ["us-central1-a"], project: "demo-project", discoveryStore: "gs://discovery" };
+    const { topology } = compiled(({ spec }) => (spec.clusterAutoscaler = { enabled: true }), options);
+    expect(await workloadsAccepted(topology)).toHaveLength(4);
   });
 
   // Last, since an API with no pods behind it slows down discovery.
