@@ -26,6 +26,7 @@ export const iam: Api = (call, store) => {
 /** A pool and its providers. Each change is an operation that is done at once. */
 const pools: Api = ({ method, path, query, body }, store) => {
   const done = (response: Json | undefined): Json => ({ name: `${path}/operations/1`, done: true, response });
+  if (path.endsWith(":listAttestationRules")) return {};
   if (method === "GET") return store.get(path);
   if (method !== "POST") return done(store.access(method, path, body));
   const id = query.get("workloadIdentityPoolId") ?? query.get("workloadIdentityPoolProviderId") ?? "";

@@ -25,6 +25,14 @@ const groupTemplateVersion: Gap = (reported, wanted, name) =>
     blocks(reported[name]).map(({ version, ...rest }) => rest),
     wanted[name],
   );
+const mixedTemplateVersion: Gap = (reported, wanted, name) =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify(reported[name]), withoutVersion), wanted[name]);
+const withoutVersion = (key: string, value: unknown): unknown => (key === "version" ? undefined : value);
+
+// autoscaling/models.py keeps no lifetime, and makes up a target and a role for every lifecycle hook.
+const instanceLifetime: Gap = (reported, _, name) => reported[name] === 0;
+const hookNotification: Gap = (reported, wanted, name) =>
+  wanted[name] === null && /:my-queue$|\/my-auto-scaling-role$/.test(String(reported[name]));
 
 // moto's groups have no such setting, and the provider respells the empty block whenever it updates one.
 const capacityReservation: Gap = (reported, wanted, name) =>
@@ -36,6 +44,10 @@ const capacityReservation: Gap = (reported, wanted, name) =>
 const gaps: Readonly<Record<string, Gap>> = {
   "aws_autoscaling_group.capacity_reservation_specification": capacityReservation,
   "aws_autoscaling_group.launch_template": groupTemplateVersion,
+  "aws_autoscaling_group.max_instance_lifetime": instanceLifetime,
+  "aws_autoscaling_group.mixed_instances_policy": mixedTemplateVersion,
+  "aws_autoscaling_lifecycle_hook.notification_target_arn": hookNotification,
+  "aws_autoscaling_lifecycle_hook.role_arn": hookNotification,
   "aws_launch_template.default_version": templateVersion,
   "aws_launch_template.latest_version": templateVersion,
   "aws_launch_template.tag_specifications": templateTags,
