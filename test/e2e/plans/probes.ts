@@ -29,7 +29,7 @@ export function withProbes({ configuration, resources }: Case): Case & { readonl
     const applied = instances[0].attributes;
 
     for (const path of leaves(written, applied, [])) {
-      const name = `probe-${argumentAt(path).join("-")}`;
+      const name = `probe-${argumentAt(path).join("-").replaceAll(".", "-")}`;
       if (name in declared[type]) continue;
       const [argument = ""] = path;
       const attributes = withOtherValue(applied, path);
