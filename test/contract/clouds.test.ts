@@ -142,7 +142,9 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     expect(withRole("subnet")).toHaveLength(ownSubnets.length);
     expect(withRole("master-address")).toHaveLength(groups.filter(({ role }) => role === "master").length);
     expect(withRole("firewall")).not.toEqual([]);
-    expect(withRole("machine-group").length).toBeGreaterThanOrEqual(groups.length);
+    expect(withRole("machine-group").length).toBeGreaterThanOrEqual(
+      groups.filter(({ karpenter }) => !karpenter).length,
+    );
     expect(withRole("nat-gateway").length > 0).toBe(ownSubnets.some(({ egress }) => egress.via === "nat"));
   });
 
@@ -182,7 +184,11 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     });
     expect(review).toMatchObject({ code: 2, status: "changed" });
     expect(dangersIn(review)).toEqual([]);
-    expect(review.changes.filter((change) => hasRole(change, "machine-group"))).not.toEqual([]);
+    // An autoscaler may have a group's limits among its own settings.
+    const isAutoscaled = topology.addons.installed.some(({ name }) => name === "cluster-autoscaler");
+    const holdsSize = (change) =>
+      hasRole(change, "machine-group") || (isAutoscaled && /\.addons_/.test(change.address));
+    expect(review.changes.filter(holdsSize)).not.toEqual([]);
     expect(review.cost.after).toBeGreaterThanOrEqual(review.cost.before);
     expect(review.cost.before).toBeGreaterThan(0);
   });
