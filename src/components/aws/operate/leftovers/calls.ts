@@ -6,8 +6,6 @@ import { remedyFor } from "../calls.js";
 
 export type Tags = ReadonlyMap<string | undefined, string | undefined>;
 
-export { CONTROLLER_TAG, GROUP_TAG } from "../../tags.js";
-
 const GONE = /NotFound(Exception)?$|^NoSuchBucket$/;
 const IN_USE = /InUse(Exception|Fault)?$|^DependencyViolation$|^ScalingActivityInProgress/;
 

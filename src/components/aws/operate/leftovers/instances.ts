@@ -14,8 +14,8 @@ import {
   TerminateInstancesCommand,
 } from "@aws-sdk/client-ec2";
 import { CAPACITY, type Leftover } from "../../../../operate/delete/leftover.js";
-import { NODE_POOL_TAG, ownershipKey } from "../../tags.js";
-import { GROUP_TAG, isOwned, listing, tagged, tagsOf, unlessGone } from "./calls.js";
+import { GROUP_TAG, NODE_POOL_TAG, ownershipKey } from "../../tags.js";
+import { isOwned, listing, tagged, tagsOf, unlessGone } from "./calls.js";
 
 async function ownGroups(client: AutoScalingClient, cluster: string): Promise<AutoScalingGroup[]> {
   const pages = paginateDescribeAutoScalingGroups({ client, pageSize: 100 }, tagged(ownershipKey(cluster), "owned"));

@@ -9,8 +9,8 @@ import {
 import { contains, parseRange } from "../../../../base/cidr.js";
 import type { Topology } from "../../../../model/topology.js";
 import type { Leftover } from "../../../../operate/delete/leftover.js";
-import { ownershipKey } from "../../tags.js";
-import { GROUP_TAG, listing, tagged, unlessGone } from "./calls.js";
+import { GROUP_TAG, ownershipKey } from "../../tags.js";
+import { listing, tagged, unlessGone } from "./calls.js";
 import { ownInstances } from "./instances.js";
 
 /**

@@ -9,8 +9,8 @@ import {
 } from "@aws-sdk/client-ec2";
 import { groupBy } from "../../../../base/order.js";
 import type { Leftover } from "../../../../operate/delete/leftover.js";
-import { ownershipKey } from "../../tags.js";
-import { CONTROLLER_TAG, listing, tagged, unlessGone } from "./calls.js";
+import { CONTROLLER_TAG, ownershipKey } from "../../tags.js";
+import { listing, tagged, unlessGone } from "./calls.js";
 
 /** The description of the rules that the cloud controller adds for an NLB that has no security group. */
 const NLB_RULE = /^kubernetes\.io\/rule\/nlb\/(?<purpose>client|health)=(?<loadBalancer>.+)$/;
