@@ -22,6 +22,11 @@ async function call(slot, path, body = {}) {
   return reply.json();
 }
 
+const reachVersion = (version) =>
+  eventually(async () => {
+    expect(await (await fetch(`${client("a")}/version`)).json()).toMatchObject({ etcdcluster: version });
+  });
+
 /** Three real members. The boot program runs in slot a, and the test is its kubelet. */
 async function cluster() {
   const machine = await master({
@@ -66,7 +71,7 @@ test.skipIf(programs === "")("a member that restarts with outdated voters is men
   // With a member missing, the log opens with the version 3.0. A replay takes that for a downgrade, and saves a snapshot.
   start("a", "new");
   start("c", "new");
-  await eventually(async () => expect(await (await fetch(`${client("a")}/version`)).text()).toContain('"3.0.0"'));
+  await reachVersion("3.0.0");
   start("b", "new");
   // A replay goes a megabyte at a time.
   const large = { key: btoa("key"), value: "A".repeat(800_000) };
@@ -78,6 +83,8 @@ test.skipIf(programs === "")("a member that restarts with outdated voters is men
   const { member } = await eventually(() => call("a", "cluster/member/add", { peerURLs: [peer("b")] }));
   start("b");
   await eventually(() => call("b", "cluster/member/list"));
+  // The leader raises the version only every few seconds, and until then a replay sees no downgrade.
+  await reachVersion("3.6.0");
 
   await restart("a");
   expect(await boot("require_sound_voters main; watch_voters main")).toMatchObject({ status: 0 });
