@@ -14,13 +14,14 @@ export interface SharedBundle extends Bundle {
 
 /** Only those that some group boots from. */
 export function sharedBundles(topology: Topology, adapter: Adapter): SharedBundle[] {
-  const parts = programParts(adapter).map(({ name: part, role, isNeeded, files }): SharedBundle => {
+  return programParts(adapter).flatMap(({ name: part, role, isNeeded, files }): SharedBundle[] => {
     const name = part === null ? ["program"] : ["program", part];
     const isFor = (group: Group): boolean =>
       group.role !== "bastion" && group.role === (role ?? group.role) && (isNeeded?.(topology, group) ?? true);
-    return { name, isFor, ...bundle(`${folderOf(role)}${name.join("-")}.txt`, files) };
+    if (!topology.groups.some(isFor)) return [];
+    if (files.length === 0) throw new Error(`This cloud's boot adapter has no script for the part "${part}".`);
+    return [{ name, isFor, ...bundle(`${folderOf(role)}${name.join("-")}.txt`, files) }];
   });
-  return parts.filter(({ isFor }) => topology.groups.some(isFor));
 }
 
 /** Masters may read the nodes' folder, but nodes may not read the masters'. */

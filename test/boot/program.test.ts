@@ -46,7 +46,13 @@ describe.each(adapters)("with the adapter for %s", (_, adapter) => {
   }
 
   test("a group's scripts define all that they use, whatever the features", () => {
-    for (const { features, topology } of clusters) {
+    const supported = FEATURES.filter((feature) => !lacked.includes(feature));
+    for (const { features, topology } of [...clusters, { features: supported, topology: clusterWith(supported) }]) {
+      const missing = features.find((feature) => lacked.includes(feature));
+      if (missing !== undefined) {
+        expect(() => applied(topology, adapter)).toThrow(`has no script for the part "${missing}"`);
+        continue;
+      }
       const output = applied(topology, adapter);
       for (const { name, role } of topology.groups) {
         const code = codeOf(output, name);

@@ -6,19 +6,17 @@ import { compiled } from "../../support/clusters.js";
 
 /** In the order of their parts of the program. `staged` comes with either of `issuers` and `encryption`. */
 export const FEATURES = [
-  ...[
-    "backup",
-    "gpu",
-    "addresses",
-    "registry",
-    "issuers",
-    "discovery",
-    "encryption",
-    "webhook",
-    "volumes",
-    "units",
-    "warm",
-  ],
+  "backup",
+  "gpu",
+  "addresses",
+  "registry",
+  "issuers",
+  "discovery",
+  "encryption",
+  "webhook",
+  "volumes",
+  "units",
+  "warm",
 ] as const;
 export type Feature = (typeof FEATURES)[number];
 
@@ -55,6 +53,14 @@ export function applied(topology: Topology, adapter: program.Adapter, edit = (_p
     files: part.files.map(({ path, content }) => ({ path, content: edit(path, content) })),
   }));
   const spy = vi.spyOn(program, "programParts").mockReturnValue(parts);
+  try {
+    return bootOutput(topology, adapter);
+  } finally {
+    spy.mockRestore();
+  }
+}
+
+function bootOutput(topology: Topology, adapter: program.Adapter) {
   const objects = new Map<string, string>();
   const slots = [
     { name: "master-eu-west-1a", address: "10.0.0.1", publicAddress: null, volumes: { main: "m", events: "e" } },
@@ -68,6 +74,5 @@ export function applied(topology: Topology, adapter: program.Adapter, edit = (_p
   });
   const userData = new Map(topology.groups.map((group) => [group.name, String(boot.ofGroup(null, group).userData)]));
   boot.addAddons(new Map(), []);
-  spy.mockRestore();
   return { objects, userData };
 }
