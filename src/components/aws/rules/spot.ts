@@ -1,3 +1,4 @@
+import { isRequested } from "../../../model/addons/definition.js";
 import type { Context } from "../../../model/cloud.js";
 import type { Topology } from "../../../model/topology.js";
 import { TERMINATION_HANDLER } from "../addons/aws-node-termination-handler.js";
@@ -8,15 +9,9 @@ export function hasSpot(purchase: Purchase): boolean {
 }
 
 /** Karpenter drains its own. Switching the handler off in so many words says that something else does. */
-export function checkSpotDraining(
-  { groups, addons }: Topology<unknown, AwsGroupFacts>,
-  { spec, manifest, problems }: Context,
-): void {
-  const written: Readonly<Record<string, { enabled?: boolean } | undefined>> = {
-    ...spec.keelson?.addons,
-    own: Reflect.get(spec, "nodeTerminationHandler"),
-  };
-  const isDeclined = [written.own, written[TERMINATION_HANDLER]].some((entry) => entry?.enabled === false);
+export function checkSpotDraining({ groups, addons }: Topology<unknown, AwsGroupFacts>, context: Context): void {
+  const { manifest, problems } = context;
+  const isDeclined = isRequested(TERMINATION_HANDLER, "nodeTerminationHandler.enabled", context) === false;
   const isHandled = [...addons.installed, ...addons.custom].some(({ name }) => name.includes("termination-handler"));
   if (isDeclined || isHandled) return;
   for (const { value, place } of manifest.groups) {
