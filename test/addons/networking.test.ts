@@ -40,6 +40,14 @@ test.each([
   expect([...errors, ...warnings].length > 0).toBe(isUnserved);
 });
 
+test.each([true, false])("CoreDNS knows the API's internal name only for Calico's eBPF: %s", (bpfEnabled) => {
+  const { topology } = compiled(({ spec }) =>
+    Object.assign(spec, { networking: { calico: { bpfEnabled } }, kubeProxy: { enabled: !bpfEnabled }, keelson: {} }),
+  );
+  const settings = topology.addons.installed.find(({ name }) => name === "kube-dns-settings");
+  expect(JSON.stringify(settings?.amends.objects ?? []).includes(topology.api.internalName)).toBe(bpfEnabled);
+});
+
 test("create cluster takes cilium-eni as kOps does", () => {
   const { topology, warnings } = compiled(undefined, { networking: "cilium-eni" });
   const [values] = topology.addons.installed.find(({ name }) => name === "cilium").chart.values;

@@ -44,6 +44,8 @@ export const calico: PortableAddon<CalicoSettings> = {
   permissions: null,
   versionIn: ({ version }) => withoutV(version),
   check,
+  // With eBPF, its operator sends there even the pods that are not on a host's network.
+  needsApiName: ({ settings }) => settings.bpfEnabled === true,
   ports: ({ settings }) =>
     Object.values(metricsPorts(settings)).flatMap((port): MasterPort[] =>
       port ? [{ ...tcp(port), from: "cluster" }] : [],

@@ -1,5 +1,4 @@
 import { sortedBy } from "../../base/order.js";
-import { isRecord } from "../../base/record.js";
 import { kubeadmTags } from "../../catalog/images.js";
 import type { ClusterSpec } from "../../manifest/kops/cluster.js";
 import { dnsName } from "../../manifest/scalars.js";
@@ -17,10 +16,10 @@ const CHANGING =
   podAnnotations`.split(/\s+/);
 
 /** The add-on that lays `spec.kubeDNS` over kubeadm's CoreDNS, if that changes anything. */
-export function coreDnsSettings(context: Context, cluster: Infrastructure): Addon[] {
+export function coreDnsSettings(context: Context, cluster: Infrastructure, needsApiName: boolean): Addon[] {
   const settings = context.spec.kubeDNS ?? {};
   check(context, cluster, settings);
-  const hosts = needsApiName(context) ? apiHosts(cluster) : [];
+  const hosts = needsApiName ? apiHosts(cluster) : [];
   if (hosts.length === 0 && !Object.keys(settings).some((field) => CHANGING.includes(field))) return [];
   return [
     {
@@ -32,12 +31,6 @@ export function coreDnsSettings(context: Context, cluster: Infrastructure): Addo
       amends: { objects: objectsOf(cluster, settings, hosts), restore: objectsOf(cluster, {}, []) },
     },
   ];
-}
-
-/** With eBPF, Calico's operator points even the pods that are not on a host's network at the API's internal name. */
-function needsApiName({ spec }: Context): boolean {
-  const plugins: Readonly<Record<string, unknown>> = spec.networking ?? {};
-  return isRecord(plugins.calico) && plugins.calico.bpfEnabled === true;
 }
 
 function apiHosts({ groups, api }: Infrastructure): string[] {

@@ -55,6 +55,8 @@ interface Parts<Permissions, Settings> {
   readonly removal?: Harm;
   /** For a DNS server: the address that kubelets give pods in place of CoreDNS's. */
   clusterDns?(input: AddonInput<Settings>): string;
+  /** Whether it sends pods to the API's internal name, which the cluster's DNS must then know. */
+  needsApiName?(input: AddonInput<Settings>): boolean;
 }
 
 export interface MasterPort extends Traffic {

@@ -43,15 +43,17 @@ export function resolveAddons(context: Context, cluster: Infrastructure, hosts: 
   const installed: Addon[] = [];
   const access: AccessRule[] = [];
   let dnsCacheAddress: string | null = null;
+  let needsApiName = false;
   for (const addon of selected) {
     const field = writtenField(addon, context);
     const input = { context, cluster, version: versionOf(addon, field, context, cluster), image, has, ...field };
     installed.push(resolveAddon(addon, input));
     access.push(...addonAccess(addon.name, addon.ports?.(input) ?? [], cluster));
     dnsCacheAddress ??= addon.clusterDns?.(input) ?? null;
+    needsApiName ||= addon.needsApiName?.(input) ?? false;
   }
 
-  installed.push(...coreDnsSettings(context, cluster));
+  installed.push(...coreDnsSettings(context, cluster, needsApiName));
   const custom = resolveCustomAddons(context, installed, registry);
   const seconds = Math.ceil(parseDuration(addonEnforceInterval) ?? 0);
   const isEnforced = seconds > 0 && [...installed, ...custom].some(({ applied }) => applied === "always");
