@@ -27,6 +27,7 @@ import { credentialsOf } from "./credentials.js";
 import { type AwsAddon, actions, type PolicyScope, stringEquals } from "./permissions.js";
 
 export const TERMINATION_HANDLER = "aws-node-termination-handler";
+export const TERMINATION_HANDLER_SWITCH = "nodeTerminationHandler.enabled";
 const IMAGE = `public.ecr.aws/aws-ec2/${TERMINATION_HANDLER}`;
 /** By the chart's version. */
 const TAGS: Readonly<Record<string, string>> = { "0.27.6": "v1.25.6" };
@@ -74,7 +75,7 @@ export const nodeTerminationHandler: AwsAddon<Settings> = {
     schema: schema.describe(`The add-on ${TERMINATION_HANDLER}. As in kOps, any setting here switches it on.`),
     effects: fields(ROUTINE, Object.keys(schema.shape).join(" ")),
   },
-  install: { when: "requested", switch: "nodeTerminationHandler.enabled" },
+  install: { when: "requested", switch: TERMINATION_HANDLER_SWITCH },
   switchedBy: (settings) => Object.keys(settings).length > 0 || undefined,
   permissions: { serviceAccount: TERMINATION_HANDLER, roles: ["master"], statements },
   check(input) {

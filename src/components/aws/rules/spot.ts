@@ -1,7 +1,7 @@
 import { isRequested } from "../../../model/addons/definition.js";
 import type { Context } from "../../../model/cloud.js";
 import type { Topology } from "../../../model/topology.js";
-import { TERMINATION_HANDLER } from "../addons/aws-node-termination-handler.js";
+import { TERMINATION_HANDLER, TERMINATION_HANDLER_SWITCH } from "../addons/aws-node-termination-handler.js";
 import type { AwsGroupFacts, Purchase } from "../facts.js";
 
 export function hasSpot(purchase: Purchase): boolean {
@@ -11,7 +11,7 @@ export function hasSpot(purchase: Purchase): boolean {
 /** Karpenter drains its own. Switching the handler off in so many words says that something else does. */
 export function checkSpotDraining({ groups, addons }: Topology<unknown, AwsGroupFacts>, context: Context): void {
   const { manifest, problems } = context;
-  const isDeclined = isRequested(TERMINATION_HANDLER, "nodeTerminationHandler.enabled", context) === false;
+  const isDeclined = isRequested(TERMINATION_HANDLER, TERMINATION_HANDLER_SWITCH, context) === false;
   const isHandled = [...addons.installed, ...addons.custom].some(({ name }) => name.includes("termination-handler"));
   if (isDeclined || isHandled) return;
   for (const { value, place } of manifest.groups) {
