@@ -67,6 +67,10 @@ spec:
   keelson:
     aws: { sessionManager: true }
     discoveryBucket: { create: true }
+    storeKmsKey: arn:aws:kms:eu-west-1:123456789012:key/1234abcd-12ab-34cd-56ef-1234567890ab
+    etcd:
+      backup:
+        copyTo: { url: s3://example-offsite/etcd, region: eu-central-1 }
     customAddons:
       - name: shop
         chart:

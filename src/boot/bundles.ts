@@ -1,3 +1,4 @@
+import { BACKUP_METRICS_PORT } from "../model/backup.js";
 import { OIDC_CA_FILE } from "../model/kubeadm/oidc.js";
 import { storeAreas } from "../model/store.js";
 import type { Group, Role, Topology } from "../model/topology.js";
@@ -51,7 +52,11 @@ export function groupBundle(topology: Topology, group: Group, shared: readonly B
 function machineFile({ name, kubernetesVersion, api, etcd, backup, addons }: Topology, group: Group): BootFile {
   const ofMaster = {
     etcd: Object.fromEntries(etcd.map(({ name, ports, tuning }) => [name, { ...ports, tuning }])),
-    backup,
+    backup: backup && {
+      ...backup,
+      metricsPort: BACKUP_METRICS_PORT,
+      copy: backup.copy && { ...backup.copy, kmsKey: undefined },
+    },
     tokenWebhookPort: addons.tokenWebhookPort,
   };
   return jsonFile("machine.json", {

@@ -14,6 +14,7 @@ import addonSync from "./program/master/addon-sync.sh";
 import addons from "./program/master/addons.sh";
 import certificates from "./program/master/certificates.sh";
 import charts from "./program/master/charts.sh";
+import defragment from "./program/master/defragment.sh";
 import disks from "./program/master/disks.sh";
 import etcd from "./program/master/etcd.sh";
 import etcdMember from "./program/master/etcd-member.sh";
@@ -22,16 +23,22 @@ import etcdVoters from "./program/master/etcd-voters.sh";
 import maintenance from "./program/master/maintenance.sh";
 import master from "./program/master/master.sh";
 import nodes from "./program/master/nodes.sh";
+import recovery from "./program/master/recovery.sh";
 import replicas from "./program/master/replicas.sh";
 import report from "./program/master/report.sh";
 import restore from "./program/master/restore.sh";
 import masterStore from "./program/master/store.sh";
+import trust from "./program/master/trust.sh";
+import nodeKeys from "./program/node/keys.sh";
 import masters from "./program/node/masters.sh";
 import node from "./program/node/node.sh";
 import backup from "./program/optional/backup.sh";
+import backupCopy from "./program/optional/backup-copy.sh";
 import backupJobs from "./program/optional/backup-jobs.sh";
+import backupMetrics from "./program/optional/backup-metrics.sh";
 import discovery from "./program/optional/discovery.sh";
 import encryption from "./program/optional/encryption.sh";
+import encryptionRewrite from "./program/optional/encryption-rewrite.sh";
 import gpu from "./program/optional/gpu.sh";
 import issuers from "./program/optional/issuers.sh";
 import podAddresses from "./program/optional/pod-addresses.sh";
@@ -106,27 +113,39 @@ export function programParts(adapter: Adapter): ProgramPart[] {
         "master/addons": addons,
         "master/certificates": certificates,
         "master/charts": charts,
+        "master/defragment": defragment,
         "master/disks": disks,
         "master/etcd": etcd,
         "master/etcd-member": etcdMember,
         "master/etcd-tools": etcdTools,
         "master/etcd-voters": etcdVoters,
         "master/master": master,
+        "master/recovery": recovery,
         "master/replicas": replicas,
         "master/report": report,
         "master/restore": restore,
         "master/store": masterStore,
+        "master/trust": trust,
         "master/nodes": nodes,
         "master/maintenance": maintenance,
         "cloud/master": adapter.master,
       }),
     },
-    { name: "node", role: "node", files: scripts({ "node/masters": masters, "node/node": node }) },
+    {
+      name: "node",
+      role: "node",
+      files: scripts({ "node/keys": nodeKeys, "node/masters": masters, "node/node": node }),
+    },
     {
       name: "backup",
       role: "master",
       isNeeded: (topology) => topology.backup !== null,
-      files: scripts({ "optional/backup": backup, "optional/backup-jobs": backupJobs }),
+      files: scripts({
+        "optional/backup": backup,
+        "optional/backup-copy": backupCopy,
+        "optional/backup-jobs": backupJobs,
+        "optional/backup-metrics": backupMetrics,
+      }),
     },
     { name: "gpu", role: "node", isNeeded: (_, group) => group.gpus !== null, files: scripts({ "optional/gpu": gpu }) },
     {
@@ -162,7 +181,10 @@ function credentialParts(adapter: Adapter): ProgramPart[] {
       "optional/discovery": discovery,
       "cloud/discovery": adapter.discovery,
     }),
-    part("encryption", isEncrypted, { "optional/encryption": encryption }),
+    part("encryption", isEncrypted, {
+      "optional/encryption": encryption,
+      "optional/encryption-rewrite": encryptionRewrite,
+    }),
     part("webhook", ({ addons }) => addons.tokenWebhookPort !== undefined, { "optional/token-webhook": tokenWebhook }),
   ];
 }

@@ -60,7 +60,9 @@ export function draftCluster(options: CreateOptions, layout: Layout, report: Rep
       kubernetesApiAccess: from("adminAccess", ifAny(adminAccess)),
       sshAccess: from(options.sshAccess?.length ? "sshAccess" : "adminAccess", ifAny(options.sshAccess ?? adminAccess)),
       authorization: options.authorization === "AlwaysAllow" ? { alwaysAllow: {} } : { rbac: {} },
+      encryptionConfig: true,
       ...layout.cloud.newCluster.spec,
+      keelson: settings(options, layout.cloud),
       ...workloadIdentity(options, layout.cloud),
       karpenter: options.instanceManager === "karpenter" ? from("instanceManager", { enabled: true }) : undefined,
       cloudConfig: cloudConfig(options, layout.cloud),
@@ -80,6 +82,14 @@ function cloudConfig(options: CreateOptions, cloud: CloudProfile): Draft | undef
     ),
   );
   return fields.length > 0 ? Object.fromEntries(fields) : undefined;
+}
+
+function settings({ administrators, kmsKey }: CreateOptions, { newCluster }: CloudProfile): Draft {
+  return {
+    ...newCluster.spec?.keelson,
+    administrators: from("administrators", ifAny(administrators)),
+    storeKmsKey: from("kmsKey", kmsKey),
+  };
 }
 
 function configBase({ configBase, state, name }: CreateOptions): Draft {
@@ -126,6 +136,7 @@ function etcdClusters(options: CreateOptions, masters: readonly Master[]): Draft
       instanceGroup: group,
       volumeType: from("etcdStorageType", options.etcdStorageType),
       encryptedVolume: options.encryptEtcdStorage,
+      kmsKeyId: from("kmsKey", options.encryptEtcdStorage === false ? undefined : options.kmsKey),
     })),
   );
   return (ifAny(options.etcdClusters) ?? ["main", "events"]).map((name) => ({ name, etcdMembers }));

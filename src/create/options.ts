@@ -102,6 +102,8 @@ export interface CreateOptions {
   readonly etcdStorageType?: string;
   /** Default: true. */
   readonly encryptEtcdStorage?: boolean;
+  /** Your own KMS key for etcd's volumes and the store. Default: the cloud's. */
+  readonly kmsKey?: string;
 
   /** `private` puts masters and nodes behind NAT. Default: `public`. */
   readonly topology?: "public" | "private";
@@ -131,6 +133,8 @@ export interface CreateOptions {
   /** The ARN of a certificate for that load balancer. */
   readonly apiSslCertificate?: string;
 
+  /** On AWS: the IAM roles and users that may read the cluster's keys, and so get a kubeconfig. */
+  readonly administrators?: readonly string[];
   /** Who may reach the API. Empty means nobody outside the cluster. Default: `0.0.0.0/0`. */
   readonly adminAccess?: readonly string[];
   /** Who may reach SSH. Default: `adminAccess`. */

@@ -26,6 +26,7 @@ export const CHANGE_RULES = [
 export const STANDING_RULES = [
   "ssh-open",
   "api-open",
+  "no-administrator",
   "masters-in-one-zone",
   "volume-unencrypted",
   "machine-too-small",

@@ -17,6 +17,9 @@ export const etcdEffects: Effects = effectsOf(
   within(
     "backup",
     fields(risks("protection-removed"), "enabled interval retention"),
+    fields(risks("protection-removed", "access-widened"), "copyTo.url copyTo.folder"),
+    fields(risks("protection-removed"), "copyTo.region"),
+    fields(risks("protection-removed", "access-widened"), "copyTo.kmsKey"),
     fields(opaque("protection-removed"), "container initImage"),
     fields(opaque(), "cleanupContainer"),
   ),

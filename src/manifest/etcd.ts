@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { durationOfAtLeast, matching, size } from "./scalars.js";
+import { inLowerCase } from "./spelling.js";
 
 /** The volume in which a container finds `snapshot.db`. */
 export const BACKUP_VOLUME = "etcd-backup";
@@ -42,12 +43,31 @@ function mounting(isRequired: boolean): typeof container {
 const backupContainer = mounting(true);
 const cleanupContainer = mounting(false);
 
+const copyTo = z
+  .object({
+    url: z.string().describe("An existing bucket, and any folder in it, such as s3://offsite/etcd."),
+    folder: matching(/^\w[\w.-]*$/, "a folder's name", "Use letters, digits, dots, hyphens and underscores.")
+      .optional()
+      .describe(
+        "The cluster's folder there. To recover under a new name, give the lost cluster's. Default: the cluster's name.",
+      ),
+    region: inLowerCase(z.string()).optional().describe("The region of an S3 bucket. Default: the cluster's."),
+    kmsKey: z
+      .string()
+      .optional()
+      .describe("The ARN of the KMS key that an S3 bucket encrypts with by default, which masters may then use."),
+  })
+  .describe("A second bucket, which gets each snapshot and the keys for its Secrets. No destroy touches it.");
+
+export type CopyTo = z.infer<typeof copyTo>;
+
 const backup = z.object({
   enabled: z.boolean().optional().describe("Stores snapshots of etcd main in the cluster's store. Default: true."),
   interval: durationOfAtLeast("1m").optional().describe("The time between snapshots. Default: 20m."),
   retention: durationOfAtLeast("1m")
     .optional()
     .describe("How long snapshots are kept. Older ones are thinned out, but never the newest three. Default: 168h."),
+  copyTo: copyTo.optional(),
   initImage: image
     .optional()
     .describe(

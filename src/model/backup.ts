@@ -1,14 +1,18 @@
 import type { ICronJob, IJob, IJobSpec } from "kubernetes-models/batch/v1";
 import type { IContainer, IEnvVar, IPodSpec, IVolume, IVolumeMount } from "kubernetes-models/v1";
 import { parseDuration } from "../base/go-values.js";
-import { BACKUP_VOLUME, type BackupContainer } from "../manifest/etcd.js";
+import { BACKUP_VOLUME, type BackupContainer, type CopyTo } from "../manifest/etcd.js";
 import { SYSTEM_NAMESPACE } from "./addons/objects.js";
 import type { Context } from "./cloud.js";
 import type { Hosts } from "./host/types.js";
 import { relocated } from "./images/references.js";
 import { etcdTag } from "./kubeadm/etcd.js";
 import { CERTIFICATES_DIR } from "./kubeadm/generated.js";
-import type { Backup, BackupJobs, Infrastructure } from "./topology.js";
+import { kmsKeyOf, parseBucketUrl } from "./store.js";
+import type { Backup, BackupCopy, BackupJobs, Infrastructure } from "./topology.js";
+
+/** On each master's loopback, after etcd's own ports. */
+export const BACKUP_METRICS_PORT = 2385;
 
 export function resolveBackup(context: Context, cluster: Infrastructure, hosts: Hosts): Backup | null {
   const { enabled = true, ...settings } = context.spec.keelson?.etcd?.backup ?? {};
@@ -32,7 +36,26 @@ export function resolveBackup(context: Context, cluster: Infrastructure, hosts: 
     intervalSeconds: either("interval", backupInterval, "20m"),
     retentionSeconds: either("retention", backupRetentionDays ? `${24 * backupRetentionDays}h` : undefined, "168h"),
     jobs: backupJobs(context, cluster, hosts),
+    ...(settings.copyTo && { copy: resolveCopy(context, cluster, settings.copyTo) }),
   };
+}
+
+function resolveCopy(context: Context, { name, region: home, store }: Infrastructure, written: CopyTo): BackupCopy {
+  const { cloud, problems } = context;
+  const place = context.place.at("keelson", "etcd", "backup", "copyTo");
+  const { url, folder = name, region = home } = written;
+  const { bucket, prefix } = parseBucketUrl(context, url, place.at("url"));
+  if (bucket === store.bucket) {
+    problems.error(
+      place.at("url"),
+      `${bucket} holds the store too`,
+      "Name a bucket that would survive the store's loss.",
+    );
+  }
+  if (region !== home && !cloud.profile.isRegion(region)) {
+    problems.error(place.at("region"), `${JSON.stringify(region)} is not a region`, `Write it like ${home}.`);
+  }
+  return { bucket, prefix: `${prefix}${folder}/`, region, ...kmsKeyOf(context, written.kmsKey, place.at("kmsKey")) };
 }
 
 function wholeSeconds(duration: string): number {

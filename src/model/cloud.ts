@@ -78,6 +78,10 @@ export interface CloudProfile {
   readonly loadBalancersKeepPort: boolean;
   /** The URL scheme of its object store. */
   readonly storeScheme: string;
+  /** Whether users can open a shell on its masters through the cloud, without SSH. */
+  opensShells?(topology: Topology): boolean;
+  /** How a customer's key is named. Left out if the store cannot have one. */
+  readonly kmsKeys?: IdShape;
   /** Its regions are S3's, so a state bucket is taken to be in the cluster's. */
   readonly hasS3Regions: boolean;
   /** Destinations that a machine must reach without a proxy. */

@@ -21,6 +21,8 @@ export const storeAreas = {
 
 /** etcd snapshots contain every Secret, so they get the same protection as the keys. */
 export const SNAPSHOTS_FOLDER = `${storeAreas.secrets.folder}backups/`;
+/** The folders that masters read and write in the second bucket. */
+export const COPIED_FOLDERS = [storeAreas.secrets.folder, storeAreas.state.folder];
 /** Long enough to undo a mistake. Join tokens and locks are rewritten all day, so old versions must expire. */
 export const OLD_VERSION_DAYS = 30;
 
@@ -31,10 +33,11 @@ export function resolveStore(context: Context, clusterRegion: string): Store {
   const { spec, place, cloud, problems } = context;
   const administrators = sortedSet(spec.keelson?.administrators ?? []);
   const { storeRegion: region = clusterRegion } = spec.keelson ?? {};
+  const key = kmsKeyOf(context, spec.keelson?.storeKmsKey, place.at("keelson", "storeKmsKey"));
   const regionAt = place.at("keelson", "storeRegion");
   if (!spec.configBase) {
     if (region !== clusterRegion) problems.warn(regionAt, "this has an effect only with configBase", "Remove it.");
-    return { bucket: null, prefix: "", region: clusterRegion, administrators };
+    return { bucket: null, prefix: "", region: clusterRegion, administrators, ...key };
   }
   if (region !== clusterRegion && !cloud.profile.isRegion(region)) {
     problems.error(regionAt, `${JSON.stringify(region)} is not a region`, `Write it like ${clusterRegion}.`);
@@ -46,7 +49,16 @@ export function resolveStore(context: Context, clusterRegion: string): Store {
     const message = `the policy of ${bucket} is yours, so this list has no effect`;
     problems.warn(place.at("keelson", "administrators"), message, "Limit who may read secrets/ in that policy.");
   }
-  return { bucket, prefix, region, administrators };
+  return { bucket, prefix, region, administrators, ...key };
+}
+
+export function kmsKeyOf({ cloud, problems }: Context, kmsKey: string | undefined, at: Place): { kmsKey?: string } {
+  const shape = cloud.profile.kmsKeys;
+  if (kmsKey === undefined) return {};
+  if (!shape) problems.warn(at, `Keelson uses no KMS key on ${cloud.profile.title}`, "Remove it.");
+  else if (!shape.pattern.test(kmsKey))
+    problems.error(at, `${JSON.stringify(kmsKey)} is not ${shape.what}`, shape.remedy);
+  return shape ? { kmsKey } : {};
 }
 
 /** `prefix` is empty, or ends in a slash. */

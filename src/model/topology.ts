@@ -318,6 +318,8 @@ export interface Store {
   readonly prefix: string;
   readonly region: string;
   readonly administrators: readonly string[];
+  /** The customer's key that encrypts its objects. Left out for the cloud's own. */
+  readonly kmsKey?: string;
 }
 
 export type StateBackend = S3State | GcsState;
@@ -344,6 +346,17 @@ export interface Backup {
   readonly intervalSeconds: number;
   readonly retentionSeconds: number;
   readonly jobs: BackupJobs;
+  readonly copy?: BackupCopy;
+}
+
+/** A folder of an existing bucket, which gets each snapshot and the keys for its Secrets. */
+export interface BackupCopy {
+  readonly bucket: string;
+  /** It ends in a slash. */
+  readonly prefix: string;
+  readonly region: string;
+  /** The bucket's default key, if that is a customer's. */
+  readonly kmsKey?: string;
 }
 
 /** The user's containers, as Kubernetes objects. A master runs the first two on its own node. */

@@ -27,6 +27,21 @@ describe("add master", () => {
     expect(topology).toEqual(created);
   });
 
+  it.each([
+    [{}, [B, C]],
+    [{ topology: "private", bastion: true, set: ["spec.keelson.addons.prometheus.enabled=true"] }, [B, C]],
+    [{ name: "demo.k8s.local", networking: "cilium", discoveryStore: "s3://discovery" }, [B, C]],
+    [GCE, ["us-central1-b", "us-central1-c"]],
+  ])("makes no running machine stale with %j", (options, zones) => {
+    const templatesOf = (topology) => {
+      const { resource } = JSON.parse(renderTerraform(buildGraph(topology)));
+      return resource.aws_launch_template ?? resource.google_compute_instance_template;
+    };
+    const before = manifest(options);
+    const { topology } = added(before, { what: "master", zones }, options.name);
+    expect(templatesOf(topology)).toMatchObject(templatesOf(topologyOf({ "demo.yaml": before }, options.name)));
+  });
+
   it("counts the masters that a zone has", () => {
     const members = `a@${A},a-2@${A},a-3@${A}`;
     expect(membersOf(added(manifest(), { what: "master", zones: [A, A, A] }))).toEqual([members, members]);

@@ -76,17 +76,21 @@ describe("the join token", () => {
     ["stays while the cluster knows it", 3000, 200, 200, [0, "oldold.1"]],
     ["is replaced half an hour before it expires", 1700, 200, 200, [0, "newnew.2"]],
     ["is replaced if a restored cluster does not know it", 3000, 404, 200, [0, "newnew.2"]],
+    ["is replaced if it names another CA", 3000, 200, 200, [0, "newnew.2"], "old"],
     ["stays while the API server cannot say", 3000, 503, 200, [1, "oldold.1"]],
     ["waits for the settings that nodes need", 1700, 200, 404, [1, "oldold.1"]],
-  ])("%s", async (_, seconds, secret, binding, expected) => {
+  ])("%s", async (_, seconds, secret, binding, expected, ca = "authority") => {
     const { run, json } = await master({
       files: {
         ...files,
         "etc/kubernetes/pki/ca.crt": "authority",
-        [STORED]: { token: "oldold.1", expires: Math.floor(Date.now() / 1000) + seconds },
+        [STORED]: { token: "oldold.1", expires: Math.floor(Date.now() / 1000) + seconds, ca },
       },
       setUp: "KUBECONFIG=admin; kubeadm() { echo newnew.2; }",
-      serve: ({ url }) => ({ status: url.pathname === SECRET ? secret : binding, body: "{}" }),
+      serve: ({ url }) => ({
+        status: url.pathname === SECRET ? secret : binding,
+        body: JSON.stringify({ data: { kubeconfig: "" } }),
+      }),
     });
     const { status } = await run("publish_join_token $RUN_DIR/token.json");
     expect([status, json(STORED).token]).toEqual(expected);

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { useMachines } from "./harness/machine.js";
+import { BOOT, useMachines } from "./harness/machine.js";
 import { Etcd, master, waits } from "./harness/master.js";
 
 useMachines();
@@ -11,7 +11,7 @@ async function backingUp() {
   const machine = await master({
     serve: Object.assign(new Etcd(), { healthy: ["10.0.0.1"] }).serve,
     setUp: `BACKUP_PART_SIZE=1K
-      back_up() { read_backup_index; take_snapshot; store_snapshot "$1"; delete_unlisted; }`,
+      back_up() { read_backup_index; take_snapshot; store_snapshot "$(pack_snapshot "$1" 0)"; }`,
   });
   const stored = () => readdirSync(machine.path("store/secrets/backups/d"), { recursive: true });
   return {
@@ -75,5 +75,58 @@ describe("backups", () => {
     const { run, calls } = await backingUp();
     expect(await run("FREE_BYTES=9000 back_up 1")).toMatchObject(waits("rootVolumeSize"));
     expect(calls()).not.toContain("etcdctl");
+  });
+});
+
+describe("a master's round of backups", () => {
+  const COPY = "store/offsite/demo/";
+
+  async function round() {
+    const machine = await backingUp();
+    const backup = {
+      intervalSeconds: 1200,
+      retentionSeconds: 3600,
+      jobs: {},
+      copy: { bucket: "offsite", prefix: "demo/", region: "r" },
+    };
+    machine.write(`${BOOT}/machine.json`, { kubernetesVersion: "1.34.3", backup });
+    machine.write("store/secrets/d/encryption.json", { keys: ["the key"] });
+    machine.write(`${COPY}state/deployments.json`, { format: 1, deployments: [{ id: "lost" }] });
+    // The job that extends the lock would spin, since no time passes here.
+    const run = (request, fails = "") =>
+      machine.run(`read_config_map() { echo "${request}"; }; sleep() { return 1; }; kill() { :; }
+        announce_backups; FAILS='${fails}'; back_up_when_due`);
+    return { ...machine, run, failure: () => machine.json("run/keelson/backup-report").failure };
+  }
+
+  test("copies the snapshot and its keys, and then takes another only on a new request", async () => {
+    const { run, index, json, has, calls, failure } = await round();
+    expect(await run("")).toMatchObject({ status: 0 });
+    const [{ name, isFinished }] = index().snapshots;
+    expect([isFinished, failure()]).toEqual([true, undefined]);
+    expect(json(`${COPY}state/d/backups.json`).snapshots).toMatchObject([{ name }]);
+    expect(has(`${COPY}secrets/backups/d/${name}/snapshot.db.gz.002`)).toBe(true);
+    expect(json(`${COPY}secrets/d/encryption.json`)).toEqual({ keys: ["the key"] });
+    expect(json(`${COPY}state/deployments.json`).deployments).toMatchObject([{ id: "lost" }, { id: "d" }]);
+    expect(calls()).not.toContain("keys.json");
+
+    for (const request of ["", "a[$(false)]", "4", "4", "2"]) await run(request);
+    expect(calls().match(/snapshot save/g)).toHaveLength(2);
+    expect(index().snapshots[0].request).toBe(4);
+  });
+
+  test.each([
+    ["store_find *", /^the store answered 503/, 0],
+    ["store_put *locks*", /^the store answered 503/, 0],
+    ["store_put offsite/*", /^it was stored, but not copied to offsite: the store answered 503/, 1],
+  ])("reports why it failed at %s, and does not try again at once", async (fails, reason, stored) => {
+    const { run, index, read, calls, failure } = await round();
+    expect(await run("4", fails)).toMatchObject({ status: 0 });
+    expect(failure()).toMatchObject({ request: 4, reason: expect.stringMatching(reason) });
+    expect(read("run/keelson/backup-metrics")).toContain(`last_failure_timestamp_seconds ${failure().time}\n`);
+    expect(index()?.snapshots.filter(({ isFinished }) => !isFinished).length ?? 0).toBe(stored);
+    const before = calls();
+    await run("4");
+    expect(calls()).toBe(before);
   });
 });

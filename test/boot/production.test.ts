@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { adapter as aws } from "../../src/components/aws/boot/adapter.js";
 import { BOOT, machine, useMachines } from "./harness/machine.js";
+import { master } from "./harness/master.js";
 
 useMachines();
 
@@ -65,6 +66,51 @@ describe("the key for Secrets", () => {
     const { run, has } = await machine({ setUp, files: { "store/state/d/encrypted.json": { format: 1 } } });
     expect(await run("write_encryption_file")).toMatchObject({ status: 1, stderr: expect.stringContaining("restore") });
     expect(has("store/secrets/d/encryption.json")).toBe(false);
+  });
+});
+
+describe("rewriting Secrets", () => {
+  const OWN = "k8s:enc:secretbox:v1:new:";
+  async function rewrite({ others = "new", refuses = "" } = {}) {
+    const values = [`${OWN}\xff`, "k8s\0plain", "k8s:enc:secretbox:v1:newer:", OWN, "k8s\0plain"];
+    const stored = new Map(values.map((value, index) => [`/registry/secrets/shop/s${index}`, value]));
+    const calls = [];
+    const report = (group, encryption) => ({
+      metadata: { annotations: { "keelson/report": JSON.stringify({ group, keys: { encryption } }) } },
+    });
+    const made = await master({
+      files: { "var/lib/keelson/encrypting": "new", "run/keelson/api.conf": "" },
+      serve({ method, url, body }) {
+        const name = url.pathname.split("/").at(-1);
+        const reply = (answer) => ({ status: 200, body: JSON.stringify(answer) });
+        if (name === "leases") return reply({ items: [report("a", "new"), report("b", "new"), report("c", others)] });
+        if (name === "range") {
+          const rest = [...stored].filter(([key]) => key >= atob(JSON.parse(body).key));
+          return reply({
+            kvs: rest.slice(0, 2).map(([key, value]) => ({ key: btoa(key), value: btoa(value) })),
+            more: rest.length > 2,
+          });
+        }
+        if (method === "PATCH" || name === "compaction") calls.push(name);
+        if (name === refuses) return { status: 403 };
+        if (method === "PATCH" && /^s\d$/.test(name)) stored.set(`/registry/secrets/shop/${name}`, OWN);
+        return reply({});
+      },
+    });
+    expect(await made.run("rewrite_secrets_when_due")).toMatchObject({ status: 0 });
+    return [calls, made.read("run/keelson/warning-secrets")];
+  }
+
+  test("takes those under another key or none, across pages, and only then records it", async () => {
+    expect(await rewrite()).toEqual([["s1", "s2", "s4", "compaction", "keelson-encryption"], undefined]);
+  });
+
+  test("waits until every master writes with the key", async () => {
+    expect(await rewrite({ others: "old" })).toEqual([[], undefined]);
+  });
+
+  test("goes on past one that is refused, names it, and records nothing", async () => {
+    expect(await rewrite({ refuses: "s2" })).toEqual([["s1", "s2", "s4"], expect.stringContaining("shop/secrets/s2")]);
   });
 });
 

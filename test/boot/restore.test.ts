@@ -132,3 +132,37 @@ describe("a running member", () => {
     expect(read(`mnt/etcd-main/data/${WAL}`)).toBe("old");
   });
 });
+
+test.each([
+  ["another deployment's", { deployment: "lost" }, ["DELETE old", "PATCH ci"]],
+  ["its own", undefined, []],
+])("after restoring %s snapshot, a master records its load balancers once", async (_, source, expected) => {
+  const changes = [];
+  const node = (name, hour) => ({ metadata: { name, creationTimestamp: `2026-01-01T${hour}:00:00Z` } });
+  const service = {
+    kind: "Service",
+    metadata: { namespace: "shop", name: "front" },
+    status: { loadBalancer: { ingress: [{ ip: "192.0.2.1" }] } },
+  };
+  const { run, json } = await master({
+    files: {
+      "run/keelson/api.conf": "",
+      "mnt/etcd-main/restored": "r",
+      "store/secrets/d/restore.json": { id: "r", expires: 2 ** 32, source },
+      "store/state/d/restores/r-main.json": { at: "2026-01-01T11:00:00Z" },
+      nodes: { items: [node("old", 10), node("new", 12)] },
+      "services,ingresses": { items: [service, { kind: "Service", metadata: {}, status: {} }] },
+      secrets: "shop/secrets/ci ",
+    },
+    setUp: 'kubectl() { cat "$3"; }',
+    serve: ({ method, url }) => ({
+      status: 200,
+      body: `${changes.push(`${method} ${url.pathname.split("/").at(-1)}`)}`,
+    }),
+  });
+  expect(await run("settle_restore; settle_restore")).toMatchObject({ status: 0 });
+  expect(changes).toEqual(expected);
+  expect(json("store/state/d/restores/r-addresses.json").loadBalancers).toEqual([
+    { kind: "Service", name: "shop/front", address: "192.0.2.1" },
+  ]);
+});

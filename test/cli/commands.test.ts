@@ -94,7 +94,9 @@ test("get topology prints a table, or the same data as JSON and YAML", async () 
 
 test("validate shows findings at their lines, and only their warnings fail it when strict", async () => {
   enter();
-  const created = await run("create cluster a.k8s.local --zones us-east-1a --kubernetes-version 1.33.4");
+  const created = await run(
+    "create cluster a.k8s.local --zones us-east-1a --kubernetes-version 1.33.4 --state s3://team",
+  );
   expect(created.stderr).toMatch(/a.k8s.local: warning: spec.kubernetesVersion: .*\[end-of-life:kubernetes\]/);
   expect(created.stderr).not.toContain("ssh-open");
 

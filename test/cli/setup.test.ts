@@ -50,7 +50,13 @@ test("init names what is in its way", async () => {
 });
 
 test("schema prints the file that manifests point to", async () => {
-  await keelson("create", "cluster", "a.k8s.local", "--zones=us-east-1a");
+  await keelson(
+    "create",
+    "cluster",
+    "a.k8s.local",
+    "--zones=us-east-1a",
+    "--administrators=arn:aws:iam::123456789012:role/Admin",
+  );
   expect((await keelson("schema")).stdout).toBe(read("stacks/.keelson.schema.json"));
   expect((await keelson("validate", "--strict")).stdout).toContain("is valid");
 });

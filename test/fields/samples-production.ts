@@ -79,6 +79,14 @@ export const PRODUCTION_SAMPLES: readonly (readonly [RegExp, Sample])[] = [
   [/calico\.mtu/, { values: [1400, 8900] }],
   [/amazonvpc\.env/, { given: { "spec.networking.amazonvpc.env": [{ name: "WARM_IP_TARGET" }] } }],
 
+  // Keys and backups
+  [/storeKmsKey|copyTo\.kmsKey/, { values: two("arn:aws:kms:eu-west-1:123456789012:key/1234abc#") }],
+  [/copyTo\.url/, { values: two("s3://offsite#") }],
+  [/copyTo\.region/, { values: ["eu-central-1", "us-east-2"] }],
+  [/^Cluster:.*copyTo/, { given: { "spec.keelson.etcd.backup.copyTo.url": "s3://offsite" } }],
+  [/^Platform:.*copyTo/, { given: { "spec.etcd.backup.copyTo.url": "s3://offsite" } }],
+  [/narrowPermissions|additionalDisks/, { on: "gce" }],
+
   // Machines
   [/manager\.env\[\]\.name/, { values: ["ETCD_SNAPSHOT_COUNT", "ETCD_MAX_SNAPSHOTS"] }],
   [

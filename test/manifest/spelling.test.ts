@@ -58,9 +58,12 @@ describe("letter case", () => {
       "Cluster.spec.iam.serviceAccountExternalPermissions.aws.inlinePolicy",
       // A token's issuer is compared as text.
       "Cluster.spec.kubeAPIServer.oidcIssuerURL",
+      // Its folders are compared as text.
+      "Cluster.spec.keelson.etcd.backup.copyTo.url",
       // IDs, whose case is each cloud's own.
       "Cluster.spec.keelson.externalDnsZones",
       "Platform.spec.oidc.issuerUrl",
+      "Platform.spec.etcd.backup.copyTo.url",
     ]);
   });
 

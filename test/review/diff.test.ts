@@ -25,7 +25,7 @@ test("a change exits with 2, and names its cause and its price", async () => {
   enter({ old: BASE, new: SCALED });
   expect(await diff("old", "new")).toMatchObject({ code: 2, verdict: "changed", changed: [NAME] });
   const { stdout } = await keelson("diff", "old", "new");
-  expect(stdout).toMatch(/^Changed: no dangers found\.\n1 of 1 cluster: 1 to update; \+\$[\d.]+ a month\./);
+  expect(stdout).toMatch(/^Changed: no dangers found, 1 warning\.\n1 of 1 cluster: 1 to update; \+\$[\d.]+ a month\./);
   expect(stdout).toMatch(/Because of .*group\.nodes\.spec\.minSize:\n +~ update +aws_autoscaling_group\.nodes/);
 });
 

@@ -13,6 +13,7 @@ import { checkStanding } from "../../src/review/standing.js";
 import { draft, privateOptions, threeZones } from "../support/clusters.js";
 
 const office = { adminAccess: ["203.0.113.0/24"] };
+const administered = { administrators: ["arn:aws:iam::123456789012:role/Admin"] };
 const sound = { zones: threeZones, masterCount: 3, ...office };
 const onGce = {
   cloud: "gce",
@@ -21,7 +22,7 @@ const onGce = {
 };
 
 function cluster(edit = () => {}, options = {}) {
-  const drafted = draft({ ...sound, ...options });
+  const drafted = draft({ ...sound, ...(!options.cloud && administered), ...options });
   edit(drafted);
   return drafted.all;
 }
@@ -61,8 +62,8 @@ test("sound clusters have no findings", () => {
   }
 });
 
-test("the default cluster earns only notes", () => {
-  expect(found(draft().all)).toEqual([...open, `note masters-in-one-zone:masters ${members}`]);
+test("the default cluster earns only notes, once it has an administrator", () => {
+  expect(found(draft(administered).all)).toEqual([...open, `note masters-in-one-zone:masters ${members}`]);
 });
 
 test.each([
@@ -298,7 +299,7 @@ test("an acknowledgement quiets validate, and the review shows its reason", () =
     { rule: "api-open", reason: "CI has no fixed address" },
     { rule: "ssh-open", subject: "other", reason: "not this one" },
   ];
-  const all = cluster(spec({ ...anyone, keelson: { acknowledge } }));
+  const all = cluster(spec({ ...anyone, keelson: { acknowledge, ...administered } }));
   expect(found(all)).toEqual([open[0]]);
   const [findings] = checkStanding(load(all).topologies).values();
   expect(findings.map(({ acknowledged }) => acknowledged)).toEqual([undefined, "CI has no fixed address"]);

@@ -21,7 +21,10 @@ export function prometheusFiles({ context, cluster, settings, place }: AddonInpu
   agent: Files | null;
 } {
   const { annotationPrefix = DEFAULT_PREFIX, defaultScrapeConfigs: hasDefaultJobs = true } = settings;
-  const [onMasters, onServer] = hasDefaultJobs ? [masterJobs(cluster), clusterJobs(annotationPrefix)] : [[], []];
+  const hasBackups = context.spec.keelson?.etcd?.backup?.enabled !== false;
+  const [onMasters, onServer] = hasDefaultJobs
+    ? [masterJobs(cluster, hasBackups), clusterJobs(annotationPrefix)]
+    : [[], []];
 
   // The schema has reported any fault in these.
   const rules = readRules(settings.rules ?? "");

@@ -1,3 +1,4 @@
+import { BACKUP_METRICS_PORT } from "../../model/backup.js";
 import type { Infrastructure, Labels } from "../../model/topology.js";
 
 const ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
@@ -24,7 +25,7 @@ export interface Job {
 }
 
 /** What each master's agent scrapes. All but the API server listen on loopback alone. */
-export function masterJobs({ api, etcd }: Infrastructure): Job[] {
+export function masterJobs({ api, etcd }: Infrastructure, hasBackups: boolean): Job[] {
   const local = (port: number, labels?: Labels): StaticConfig => ({ targets: [`127.0.0.1:${port}`], labels });
   return [
     { job_name: "etcd", static_configs: etcd.map(({ name, ports }) => local(ports.metrics, { etcd_cluster: name })) },
@@ -36,6 +37,7 @@ export function masterJobs({ api, etcd }: Infrastructure): Job[] {
     },
     { job_name: "kube-controller-manager", ...SELF_SIGNED, static_configs: [local(10257)] },
     { job_name: "kube-scheduler", ...SELF_SIGNED, static_configs: [local(10259)] },
+    ...(hasBackups ? [{ job_name: "etcd-backup", static_configs: [local(BACKUP_METRICS_PORT)] }] : []),
   ];
 }
 

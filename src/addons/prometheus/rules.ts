@@ -20,6 +20,9 @@ function alert(
 
 const MEMBER = "etcd {{ $labels.etcd_cluster }} on {{ $labels.node }}";
 
+/** Any master may take the next backup, so each knows only part of the story. */
+const latest = (name: string): string => `max(keelson_etcd_backup_${name}_seconds)`;
+
 const ALERTS = [
   alert("TargetDown", "warning", "10m", "up == 0", "{{ $labels.job }} on {{ $labels.node }} does not answer."),
   alert("EtcdWithoutLeader", "critical", "2m", "etcd_server_has_leader == 0", `${MEMBER} has no leader.`),
@@ -43,6 +46,20 @@ const ALERTS = [
     "15m",
     "histogram_quantile(0.99, rate(etcd_disk_wal_fsync_duration_seconds_bucket[5m])) > 0.25",
     `${MEMBER} waits {{ $value | humanizeDuration }} for its disk.`,
+  ),
+  alert(
+    "EtcdBackupFailed",
+    "warning",
+    "10m",
+    `(${latest("last_failure_timestamp")} > 0) >= ${latest("last_success_timestamp")}`,
+    "The last backup of etcd failed. keelson status gives the reason.",
+  ),
+  alert(
+    "EtcdBackupOverdue",
+    "critical",
+    "10m",
+    `time() - ${latest("last_success_timestamp")} > 3 * ${latest("interval")}`,
+    "No snapshot of etcd has been stored for three intervals.",
   ),
   alert(
     "ApiServerFailing",

@@ -28,6 +28,9 @@ apply_object() {
   [[ -n $answer ]] || fail "the API server has no place for $1"
 }
 
+# merge_patch PATH PATCH: prints the object, or nothing if there is none.
+merge_patch() { call_api "$API_NAME" "$1" --request PATCH --header 'Content-Type: application/merge-patch+json' --data-binary "$2"; }
+
 # read_config_map NAME KEY: from kube-system. It prints nothing if either is missing.
 # shellcheck disable=SC2016 # The dollar sign is jq's.
 read_config_map() {

@@ -28,6 +28,7 @@ export function addCreate(program: Command): void {
 
   cluster
     .optionsGroup("Output:")
+    .option("--strict", "treat warnings as errors, and write nothing")
     .option("--dry-run", "only print the manifest; needs -o")
     .option("-o, --output <format>", "yaml or json")
     .option("--target <target>", "direct (default) or dryrun to preview, terraform to render too, cdktf or pulumi")

@@ -80,7 +80,12 @@ export const optionFlags = {
     gceServiceAccount: flag("text", "--gce-service-account <email>", "an existing one for the nodes to run as"),
     etcdClusters: flag("list", "--etcd-clusters <names>", "default: main,events"),
     etcdStorageType: flag("text", "--etcd-storage-type <type>", "the type of etcd's volumes"),
-    encryptEtcdStorage: flag("boolean", "--encrypt-etcd-storage", "with the account's key for disks (default: true)"),
+    encryptEtcdStorage: flag(
+      "boolean",
+      "--encrypt-etcd-storage",
+      "with --kms-key, else the account's key (default: true)",
+    ),
+    kmsKey: flag("text", "--kms-key <key>", "your own KMS key, for etcd's volumes and the store"),
   },
   "Network:": {
     topology: flag("text", "-t, --topology <topology>", "public or private (default: public)"),
@@ -103,6 +108,11 @@ export const optionFlags = {
     masterPublicName: flag("text", "--master-public-name <name>", "default: api.<name>", "--api-public-name"),
     apiLoadBalancerType: flag("text", "--api-loadbalancer-type <type>", "public or internal"),
     apiSslCertificate: flag("text", "--api-ssl-certificate <arn>", "a certificate for the API's load balancer"),
+    administrators: flag(
+      "list",
+      "--administrators <arns>",
+      "on AWS, the IAM roles and users that may get a kubeconfig",
+    ),
     adminAccess: flag("list", "--admin-access <ranges>", "who may reach the API (default: 0.0.0.0/0)"),
     sshAccess: flag("list", "--ssh-access <ranges>", "who may reach SSH (default: --admin-access)"),
     sshPublicKey: flag("text", "--ssh-public-key <file>", "default: ~/.ssh/id_ed25519.pub, else id_rsa.pub"),

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { Problems } from "../../base/problems.js";
+import { InputError, Problems } from "../../base/problems.js";
 import { canRender, checkRenderable } from "../../compile.js";
 import type { FoundProject } from "../../components/cloud.js";
 import { cloudNamed } from "../../components/clouds.js";
@@ -24,7 +24,11 @@ export async function runCreateCluster(argument: string | undefined, command: Co
   const output = chooseOutput(command.opts<OutputFlags>(), problems);
   const { options, report } = await gatherOptions(argument, new TypedFlags(command), problems);
   const { documents, topology, warnings } = createAnyCluster(options, report, platformInStacks(problems));
-  printProblems([...warnings, ...warningsOnCreated(topology, documents)]);
+  const remarks = [...warnings, ...warningsOnCreated(topology, documents)];
+  if (command.opts().strict && remarks.length > 0) {
+    throw new InputError(remarks.map((remark) => ({ ...remark, severity: "error" })));
+  }
+  printProblems(remarks);
   if (output.printer) {
     print(output.printer(documents));
     return;

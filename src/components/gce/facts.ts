@@ -10,11 +10,18 @@ export interface GceFacts {
   readonly containerRegistry: boolean;
   /** An existing account's address, or `default`. */
   readonly nodeServiceAccount?: string;
+  /** Left out where add-ons may act on every disk, snapshot and firewall rule of the project. */
+  readonly narrowing?: Narrowing;
   /** What Kubernetes service accounts are granted. A null bucket means the project. */
   readonly serviceAccountRoles?: readonly (ServiceAccount & {
     readonly role: string;
     readonly bucket: string | null;
   })[];
+}
+
+export interface Narrowing {
+  /** How the names start of the disks and snapshots that the cluster may use besides its own. */
+  readonly additionalDisks: readonly string[];
 }
 
 export interface GceGroupFacts {

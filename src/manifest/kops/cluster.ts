@@ -26,7 +26,12 @@ const etcdMember = z.object({
   volumeIops: z.int().nonnegative().optional().describe("The volume's provisioned IOPS."),
   volumeThroughput: z.int().nonnegative().optional().describe("The volume's provisioned throughput in MiB/s."),
   encryptedVolume: z.boolean().optional().describe("Encrypts the volume. Default: true."),
-  kmsKeyId: z.string().optional().describe("The ARN of the volume's KMS key. Default: the account's default EBS key."),
+  kmsKeyId: z
+    .string()
+    .optional()
+    .describe(
+      "The volume's KMS key: its ARN, or its resource name on Google Cloud. Default: the account's default key.",
+    ),
 });
 
 const etcdCluster = z.object({

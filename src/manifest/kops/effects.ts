@@ -123,6 +123,7 @@ const settings = effectsOf(
   versionPolicyEffects,
   fields(risks("access-widened", "locked-out"), "administrators"),
   fields(risks("data-loss"), "storeRegion"),
+  fields(risks("data-loss", "access-widened"), "storeKmsKey"),
   within(
     "aws",
     fields(ELSEWHERE, "accountId"),
@@ -130,6 +131,7 @@ const settings = effectsOf(
     fields(ROUTINE, "assumeRole.externalId assumeRole.sessionName"),
     fields(risks("locked-out"), "sessionManager"),
   ),
+  fields(risks("access-widened", "capacity-removed"), "google.narrowPermissions google.additionalDisks"),
   within("google.serviceAccountPermissions[]", fields(risks("access-widened"), "name namespace roles bucket")),
   fields(risks("capacity-removed"), "discoveryBucket.create"),
   fields(risks("locked-out"), "discoveryBucket.region"),

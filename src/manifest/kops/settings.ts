@@ -58,6 +58,26 @@ export const google = z.object({
     .describe("The service account that deploys the cluster. Default: the caller's own credentials."),
 });
 
+const computeEngine = google.extend({
+  serviceAccountPermissions: serviceAccountPermissions.optional(),
+  narrowPermissions: z
+    .boolean()
+    .optional()
+    .describe(
+      "Limits masters and add-ons to the disks, snapshots and firewall rules that Kubernetes names. create cluster sets it. Default: false.",
+    ),
+  additionalDisks: z
+    .array(
+      matching(/^[a-z][a-z0-9-]{0,62}$/, "the start of a disk's name", "Use lower-case letters, digits and hyphens."),
+    )
+    // An IAM condition may have twelve logical operators.
+    .max(12)
+    .optional()
+    .describe(
+      "With narrowPermissions: how the names start of the disks and snapshots that you made yourself for volumes.",
+    ),
+});
+
 const aws = z.object({
   sessionManager: z
     .boolean()
@@ -96,6 +116,12 @@ export const settings = z.object({
       "Makes synth write a module for your own root to call, with no provider block or backend. Default: false.",
     ),
   storeRegion: z.string().optional().describe("The region of the bucket in configBase. Default: the cluster's."),
+  storeKmsKey: z
+    .string()
+    .optional()
+    .describe(
+      "Your own KMS key for the store: its ARN, or its resource name on Google Cloud. With configBase, name the bucket's default key. Default: the cloud's own.",
+    ),
   emptyDefaultSecurityGroup: z
     .boolean()
     .optional()
@@ -103,7 +129,7 @@ export const settings = z.object({
       "Removes every rule from the default security group of a VPC that Keelson creates. create cluster sets it. Default: false.",
     ),
   aws: aws.optional(),
-  google: google.extend({ serviceAccountPermissions: serviceAccountPermissions.optional() }).optional(),
+  google: computeEngine.optional(),
   discoveryBucket: discoveryBucket.optional(),
   etcd: etcdSettings.optional(),
   ...controlPlaneSettings,

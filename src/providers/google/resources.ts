@@ -218,6 +218,7 @@ export const GOOGLE_RESOURCES: Readonly<Record<keyof GoogleResources, ResourceSp
     guards: (args, { name }) => (name[0] === "discovery" ? [] : bucketGuards(args)),
     plan: {
       inPlace: [
+        "encryption",
         "force_destroy",
         "labels",
         "lifecycle_rule",

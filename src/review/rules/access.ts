@@ -75,6 +75,8 @@ export const ACCESS_RULES = {
         "Its pods can newly reach the machine's cloud credentials, by IMDSv1 or a higher hop limit",
       ],
       ["danger", "`permissions-boundary`", "The roles' permissions boundary is removed"],
+      ["warning", "`backups`", "Snapshots begin to be copied to a second bucket"],
+      ["danger", "`backups`", "They are copied to another bucket or folder than before"],
       ["warning", "`ssh-key`", "Machines accept another SSH key"],
     ],
     details: [

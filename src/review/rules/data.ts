@@ -34,6 +34,8 @@ export const DATA_RULES = {
       ],
       ["danger", "An etcd volume", "It shrinks, which no cloud does in place"],
       ["danger", "`store`", "`storeRegion` changes for the same bucket"],
+      ["danger", "`store`", "`storeKmsKey` is changed or removed, since objects stay under the old key"],
+      ["warning", "`store`", "`storeKmsKey` is set for the first time"],
       ["danger", "The group", "A volume that outlived its machine is to be deleted with it"],
     ],
     details: [
@@ -89,7 +91,8 @@ export const DATA_RULES = {
         "`backups`",
         "They are switched off, kept for less than half as long, taken over four times less often and less than hourly, taken with an image that is not etcd's, or no longer copied elsewhere",
       ],
-      ["warning", "`backups`", "They are cut by less"],
+      ["warning", "`backups`", "They are cut by less, or the second bucket's region or key changes"],
+      ["danger", "`backups`", "They are no longer copied to a second bucket"],
       ["danger", "The group", "A volume of its machines is no longer encrypted"],
       ["danger", "`network-policy`", "A managed cluster stops enforcing NetworkPolicies"],
       [

@@ -15,6 +15,17 @@ export const STANDING_RULE_DESCRIPTIONS: Readonly<Record<(typeof STANDING_RULES)
     cases: [["note", "`api`", "`kubernetesApiAccess` admits the whole internet to a public load balancer or master"]],
     remedy: "List only the ranges that need the API.",
   },
+  "no-administrator": {
+    summary: "Nobody can administer the cluster.",
+    cases: [
+      [
+        "warning",
+        "`administrators`",
+        "The cluster's own bucket keeps its keys from all but `spec.keelson.administrators`, who are nobody, and there is no OIDC or IAM sign-in, SSH or Session Manager",
+      ],
+    ],
+    remedy: "List your IAM role in `spec.keelson.administrators`, or pass `--administrators` to `create cluster`.",
+  },
   "masters-in-one-zone": {
     summary: "The loss of one zone stops the API.",
     cases: [

@@ -33,7 +33,7 @@ export function clusterWith(features: readonly Feature[]): Topology {
     if (features.includes("issuers"))
       spec.kubeAPIServer = { additionalServiceAccountIssuers: ["https://old.example.com"] };
     if (features.includes("discovery")) spec.serviceAccountIssuerDiscovery = { discoveryStore: "s3://discovery/demo" };
-    if (features.includes("encryption")) spec.encryptionConfig = true;
+    spec.encryptionConfig = features.includes("encryption");
     if (features.includes("webhook")) spec.authentication = { aws: {} };
     if (features.includes("units")) spec.hooks = [{ name: "tune", manifest: "ExecStart=/bin/true" }];
     if (features.includes("warm")) spec.warmPool = { enableLifecycleHook: true };

@@ -1,7 +1,10 @@
 # shellcheck shell=bash
-# A store in the folder $ROOT/store. An object's version is its checksum.
+# A store in the folder $ROOT/store. An object's version is its checksum. The bucket offsite is a folder in it.
+
+fake_key() { if [[ ${KEELSON_STORE_BUCKET:-} == offsite ]]; then echo "offsite/$KEELSON_STORE_PREFIX$1"; else echo "$1"; fi; }
 
 store_find() {
+  set -- "$(fake_key "$1")" "${@:2}"
   rm -f "$2" "$2.version"
   called store_find "$1" || fail "the store answered 503 for $1"
   [[ -e $ROOT/store/$1 ]] || return 0
@@ -13,6 +16,7 @@ store_find() {
 
 # An object in $ROOT/rival is another master's write, which gets there just before this one.
 store_put() {
+  set -- "$(fake_key "$1")" "${@:2}"
   local object=$ROOT/store/$1 version=absent
   called store_put "$1" || fail "the store answered 503 for $1"
   if [[ -e $ROOT/rival/$1 ]]; then
@@ -24,6 +28,7 @@ store_put() {
 }
 
 store_delete() {
+  set -- "$(fake_key "$1")"
   called store_delete "$1" || fail "the store answered 503 for $1"
   rm -f "$ROOT/store/$1"
 }

@@ -17,7 +17,7 @@ record() {
   for name; do eval "$name() { called $name \"\$@\"; }"; done
 }
 
-record sync systemctl sysctl modprobe apt-get dpkg resize2fs
+record sync systemctl sysctl modprobe apt-get dpkg resize2fs systemd-socket-activate
 timeout() { "${@:2}"; }
 mv() { called mv "$@" && command mv "$@"; }
 df() { echo "${FREE_BYTES:-1000000000}"; }

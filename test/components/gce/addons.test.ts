@@ -31,7 +31,7 @@ test("clusters whose names start alike get different route prefixes that Google 
 
 test("masters get permissions only for what runs", () => {
   const { topology } = compiled(undefined, gce);
-  const optional = ["compute.routes.create", "compute.disks.create"];
+  const optional = ["compute.routes.create", "compute.instances.attachDisk"];
   expect(masterAllowance(topology).project).toEqual(expect.arrayContaining(optional));
 
   const withoutDisks = ({ spec }) => Object.assign(spec.keelson.addons["gcp-pd-csi-driver"], { enabled: false });

@@ -21,9 +21,14 @@ issue_certificates() {
   # Nothing reads these until this step is done, and an interrupted one starts over.
   mkdir -p "$PKI/etcd"
   for name in "${SHARED_KEYS[@]}"; do
-    (umask 077 && jq -ej --arg name "$name" '.files[$name]' "$keys" >"$PKI/$name")
+    # During a rotation the other set is trusted too. kubeadm signs with a file's first certificate.
+    (umask 077 && jq -ej --arg name "$name" '(.files[$name] // error("the keys lack \($name)"))
+      + (if $name | endswith(".key") then "" else .spare[$name] // "" end)' "$keys" >"$PKI/$name")
   done
   chmod 644 "$PKI"/{ca,front-proxy-ca,etcd/ca}.crt
+  jq -j '.bridges[]?' "$keys" >"$PKI/bridges.pem"
+  jq '.generation // 0' "$keys" | write_file "$STATE_DIR/keys-generation"
+  name_signer "$keys"
   rm "$keys"*
 
   # kubeadm refuses a pair that an interrupted run left half written.
@@ -31,6 +36,28 @@ issue_certificates() {
   rm -f /etc/kubernetes/{admin,super-admin,kubelet,controller-manager,scheduler}.conf
   init_phase "$MASTER_CONFIG" certs all
   init_phase "$MASTER_CONFIG" kubeconfig all
+  append_bridges
+}
+
+# name_signer KEYS_FILE: the controller manager refuses to sign from a file with two certificates.
+name_signer() {
+  local patch=$BOOT_DIR/patches/kube-controller-manager-signer+json.json
+  discard "$patch"
+  jq -j 'select(.spare["ca.crt"]) | .files["ca.crt"]' "$1" >"$PKI/signer.pem"
+  [[ -s $PKI/signer.pem ]] || return 0
+  # A user's own signer is not the cluster's CA.
+  if grep --quiet '"cluster-signing-.*cert-file"' "$BOOT_DIR/kubeadm.json"; then return; fi
+  jq -n --arg file "$PKI/signer.pem" \
+    '[{op: "add", path: "/spec/containers/0/command/-", value: "--cluster-signing-cert-file=\($file)"}]' | write_file "$patch"
+}
+
+# A bridge is a CA's certificate as signed by its predecessor. Most pods read their CA only when they start, and verify
+# the API server through these. They admit no client.
+append_bridges() {
+  local leaf
+  [[ -s $PKI/bridges.pem ]] || return 0
+  leaf=$(openssl x509 -in "$PKI/apiserver.crt")
+  cat - "$PKI/bridges.pem" <<<"$leaf" | write_file "$PKI/apiserver.crt"
 }
 
 make_keys() {
@@ -52,15 +79,6 @@ write_api_credentials() {
   printf 'cacert = "%s"\ncert = "%s"\n' "$PKI/ca.crt" "$identity" | write_file "$API_CREDENTIALS" 600
 }
 
-# For people who may not read the keys, and need only to verify the API server's certificate.
-publish_ca() {
-  local key file=$RUN_DIR/authority.json
-  key=$(store_key state authority.json)
-  jq -n --rawfile ca "$PKI/ca.crt" '{format: 1, ca: $ca}' >"$file.new"
-  store_find "$key" "$file"
-  [[ -e $file && $(<"$file") == "$(<"$file.new")" ]] || store_put "$key" "$file.new"
-}
-
 # Renews when a third of the certificates' life is left. The lock is kept, so masters restart minutes apart.
 renew_certificates() {
   local issued expires component manifest
@@ -75,6 +93,7 @@ renew_certificates() {
     write_file "$STATE_DIR/renewing" </dev/null
   fi
   run_kubeadm certs renew all --config "$MASTER_CONFIG"
+  append_bridges
   write_api_credentials
   # etcd rereads its certificates for each connection. The others restart when their manifests change.
   for component in kube-apiserver kube-controller-manager kube-scheduler; do

@@ -53,11 +53,11 @@ ETCD_CLIENT=(--noproxy '*' --connect-timeout 1 --max-time 8
 # The check reads through a quorum. A full database still serves reads.
 ETCD_HEALTH='health?exclude=NOSPACE'
 
-# call_etcd CLUSTER ADDRESS PATH BODY
+# call_etcd CLUSTER ADDRESS PATH BODY [CURL_ARGUMENTS...]
 call_etcd() {
   local reply
-  reply=$(curl --silent --show-error --fail-with-body "${ETCD_CLIENT[@]}" --data "$4" "https://$2:${ETCD_PORTS[$1.client]}/$3") ||
-    fail "$2 answered ${reply:-nothing}"
+  reply=$(curl --silent --show-error --fail-with-body "${ETCD_CLIENT[@]}" "${@:5}" --data "$4" \
+    "https://$2:${ETCD_PORTS[$1.client]}/$3") || fail "$2 answered ${reply:-nothing}"
   echo "$reply"
 }
 

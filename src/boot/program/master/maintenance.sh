@@ -3,6 +3,7 @@
 # What a master does once its API server answers. Each task has its own loop, so one that is stuck blocks no other.
 
 start_maintenance() {
+  keep 3600 'the restore to be completed' settle_restore
   keep 300 "the cluster's settings" configure_cluster
   keep 20 'the add-ons' sync_addons
   AFTER=$(delay_if_new 20) keep 3600 "the API server's access to kubelets" grant_kubelet_access
@@ -12,11 +13,12 @@ start_maintenance() {
   # No machine's boot waits for these. A new cluster's first token comes with its settings.
   AFTER=20 keep 10 'the nodes to be checked' reconcile_nodes
   AFTER=20 keep 60 'the join token' publish_join_token "$RUN_DIR/token.json"
-  AFTER=20 keep 3600 "the CA certificate to be published" publish_ca
+  AFTER=20 keep 60 "the CA certificate to be published" publish_trust
   AFTER=30 keep 60 'the certificates to be renewed' renew_certificates
   AFTER=30 keep 60 'the deployment' refresh_deployment
   AFTER=40 keep 60 "the add-ons' replicas to be spread" spread_replicas
   AFTER=40 keep 60 'the loss of the store to be reported' object_to_store
+  AFTER=120 keep 120 'etcd to be defragmented' defragment_when_due
 }
 
 # Recent patches of kubeadm give the API server a certificate that reaches kubelets only through this binding. Its own
@@ -30,6 +32,10 @@ grant_kubelet_access() {
 }
 
 register_master() {
+  local node
+  # A Node of this name may still be the predecessor's, which a rolling update is about to delete.
+  node=$(call_api "$API_NAME" "api/v1/nodes/$NODE_NAME")
+  [[ $(jq -r .status.nodeInfo.machineID <<<"$node") == "$(</etc/machine-id)" ]] || fail 'the kubelet has not registered yet'
   init_phase "$MASTER_CONFIG" mark-control-plane
   label_node "$NODE_NAME" "$BOOT_DIR/machine.json"
 }
@@ -107,15 +113,19 @@ upload_settings() {
 publish_join_token() {
   local key token_file=$1 found
   key=$(store_key join token.json)
+  fetch_trust "$token_file.trust"
   store_find "$key" "$token_file"
-  if [[ -e $token_file ]] && (($(jq .expires "$token_file") - EPOCHSECONDS > 1800)); then
+  if [[ -e $token_file ]] && jq -e --slurpfile trust "$token_file.trust" --argjson time "$EPOCHSECONDS" \
+    '.expires - $time > 1800 and .ca == $trust[0].ca' "$token_file" >/dev/null; then
     # A restored cluster does not know the tokens that were made after its backup.
     found=$(call_api "$API_NAME" "api/v1/namespaces/kube-system/secrets/bootstrap-token-$(jq -r '.token[:6]' "$token_file")")
     [[ -z $found ]] || return 0
   fi
   found=$(call_api "$API_NAME" apis/rbac.authorization.k8s.io/v1/namespaces/kube-public/rolebindings/kubeadm:bootstrap-signer-clusterinfo)
   [[ -n $found ]] || fail "the cluster's settings are not in place yet"
+  update_cluster_info "$token_file.trust"
   kubeadm token create --kubeconfig "$KUBECONFIG" --ttl 1h --description 'Lets nodes join' |
-    jq -R --rawfile ca "$PKI/ca.crt" '{format: 1, token: ., expires: (now + 3600 | floor), ca: $ca}' >"$token_file.new"
+    jq -R --slurpfile trust "$token_file.trust" '{format: 1, token: ., expires: (now + 3600 | floor), ca: $trust[0].ca}' \
+      >"$token_file.new"
   store_put "$key" "$token_file.new"
 }

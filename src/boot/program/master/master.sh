@@ -29,6 +29,7 @@ boot_master() {
   # Nothing else starts the kubelet, so etcd never runs without its volume.
   once kubelet init_phase "$MASTER_CONFIG" kubelet-start
   systemctl start kubelet
+  optional announce_backups
   start_reporting
   together start_etcd "${clusters[@]}"
   optional choose_signer

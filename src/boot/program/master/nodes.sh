@@ -35,7 +35,6 @@ label_node() {
   local patch patched
   patch=$(jq -c '(if .role == "node" then {"node-role.kubernetes.io/node": ""} else {} end) as $role | {metadata: {
     labels: ($role + .nodeLabels + {"kops.k8s.io/instancegroup": .group}), annotations: {"keelson/group": .group}}}' "$2")
-  patched=$(call_api "$API_NAME" "api/v1/nodes/$1" --request PATCH --header 'Content-Type: application/merge-patch+json' \
-    --data-binary "$patch")
+  patched=$(merge_patch "api/v1/nodes/$1" "$patch")
   [[ -n $patched ]] || fail "there is no Node $1"
 }

@@ -23,7 +23,11 @@ put_report_lease() {
 # Its time is taken before the checks, so a report that is newer than an event reflects that event. A learner refuses
 # to list members.
 make_report() {
-  local time=$EPOCHSECONDS cluster url requests=() answers=() file warnings=''
+  local time=$EPOCHSECONDS cluster url requests=() answers=() file warnings='' generation=0 encryption='' backup=null has_published=true
+  [[ ! -e $STATE_DIR/keys-generation ]] || generation=$(<"$STATE_DIR/keys-generation")
+  [[ ! -e $STATE_DIR/encrypting ]] || encryption=$(<"$STATE_DIR/encrypting")
+  [[ ! -e $BOOT_DIR/discovery.json || -e $RUN_DIR/keys-published ]] || has_published=false
+  [[ ! -e $RUN_DIR/backup-report ]] || backup=$(<"$RUN_DIR/backup-report")
   for file in "$RUN_DIR"/warning-*; do warnings+=$(<"$file")$'\n'; done
   note_certificates
   ask_for_report api "https://$ADDRESS:$API_PORT/readyz" "${READY_CHECK[@]}"
@@ -35,7 +39,8 @@ make_report() {
   done
   curl --parallel --parallel-immediate --no-progress-meter "${requests[@]:1}" || true
   jq -cn --arg group "$GROUP" --arg providerId "$PROVIDER_ID" --argjson time "$time" --arg clusters "$ETCD_CLUSTERS" \
-    --rawfile certificates "$RUN_DIR/report-certificates" --arg warnings "$warnings" "${answers[@]}" '
+    --rawfile certificates "$RUN_DIR/report-certificates" --arg warnings "$warnings" --argjson generation "$generation" \
+    --arg encryption "$encryption" --argjson isPublished "$has_published" --argjson backup "$backup" "${answers[@]}" '
     def answer($name): try ($ARGS.named[$name] | fromjson) catch null;
     def member: . as $cluster | answer("\($cluster)-status") | if . then {
       hasQuorum: ($ARGS.named["\($cluster)-health"] != ""), isLearner: (.isLearner // false),
@@ -44,6 +49,7 @@ make_report() {
     } else null end;
     {format: 1, group: $group, providerId: $providerId, time: $time, isApiReady: ($api != ""),
       certificates: [$certificates | split("\n")[] | select(. != "") | split(" ") | {name: .[0], expires: (.[1] | tonumber)}],
+      keys: {generation: $generation, encryption: $encryption, isPublished: $isPublished}, backup: $backup,
       warnings: ($warnings | split("\n")[:-1]), etcd: ($clusters | split(" ") | map({(.): member}) | add)}'
 }
 

@@ -91,14 +91,15 @@ restore_member() {
 
 # unpack_snapshot DATA_FOLDER ID
 unpack_snapshot() {
-  local folder=$STATE_DIR/restore name parts sum part
+  local folder=$STATE_DIR/restore name parts sum part source
+  source=$(restore_request main -c '.source // empty')
   read -r name parts sum < <(restore_request main '.snapshot | "\(.name) \(.parts) \(.sha256)"')
   install_etcd_tools
   if [[ ! -e $folder/$sum ]]; then
     rm -rf "$folder"
     mkdir "$folder"
     for ((part = 0; part < parts; part++)); do
-      store_get "$(snapshot_key "$name" "$part")" "$folder/part"
+      if [[ -n $source ]]; then in_store "$source" get_part "$name" "$part"; else get_part "$name" "$part"; fi
       cat "$folder/part"
     done | gunzip >"$folder/download" || fail_download "the snapshot $name is missing or damaged, or the store is out of reach"
     mv "$folder/download" "$folder/$sum"
@@ -114,6 +115,8 @@ unpack_snapshot() {
     --bump-revision "$(restore_request main .bumpRevision)" --mark-compacted >/dev/null
 }
 
+get_part() { store_get "$(snapshot_key "$1" "$2")" "$STATE_DIR/restore/part"; }
+
 # The next try fetches it all again.
 fail_download() {
   sleep 20
@@ -127,6 +130,7 @@ set_member_aside() {
     # These would serve from their caches, and the restored cluster may not know this master.
     rm -f "$STATE_DIR"/done/{control-plane,reconnected,registered,uploaded}
     rm -f "$MANIFESTS"/kube-{apiserver,controller-manager,scheduler}.yaml
+    optional forget_encryption_keys
   fi
   rm -f "$STATE_DIR/joining-$1"
   stop_member "$1"

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2016 # The dollar signs are jq's.
 # What masters agree on through the store.
 
 # take_lock NAME SECONDS: fails while another slot holds it. Taking it again extends it, and 0 seconds gives it up.
@@ -26,6 +27,18 @@ take_lock() {
 
 # A lock that cannot be given up expires.
 release_lock() { attempt take_lock "$1" 0 2>/dev/null; }
+
+# in_store PLACE COMMAND...: runs it against another store, given as {bucket, prefix, region} and perhaps a deployment.
+# shellcheck disable=SC2034 # The store's functions read these.
+in_store() {
+  local own KEELSON_STORE_BUCKET KEELSON_STORE_PREFIX KEELSON_STORE_REGION
+  own=$(deployment_id)
+  local DEPLOYMENT_ID
+  read -r KEELSON_STORE_BUCKET KEELSON_STORE_PREFIX KEELSON_STORE_REGION DEPLOYMENT_ID < <(
+    jq -r --arg own "$own" '"\(.bucket) \(.prefix) \(.region) \(.deployment // $own)"' <<<"$1"
+  )
+  "${@:2}"
+}
 
 # The operating commands would follow the store's deployment to the other cluster, so this is not under an ID.
 object_to_store() {

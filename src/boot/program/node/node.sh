@@ -14,10 +14,12 @@ boot_node() {
     wait_for_a_master
   fi
   await 'this node to join the cluster' join_cluster
-  rm -f /etc/kubernetes/bootstrap-kubelet.conf "$API_CREDENTIALS"
+  rm -f /etc/kubernetes/bootstrap-kubelet.conf
+  printf 'cacert = "%s"\ncert = "%s"\n' "$NODE_CA" "$KUBELET_CERTIFICATE" >"$API_CREDENTIALS"
   systemctl start kubelet
   log 'This node has joined.'
   AFTER=5 keep 5 'the hosts file' update_api_hosts
+  keep 15 "the cluster's keys to be followed" follow_keys
   AFTER=30 keep 30 "the pods' hosts files" update_pod_hosts
   AFTER=30 keep 60 'the deployment' refresh_deployment
 }
@@ -33,7 +35,7 @@ shorten_failover() {
 # The kubelet writes its kubeconfig before it has a certificate, so only the certificate shows that it has joined.
 has_joined() {
   [[ -s /etc/kubernetes/kubelet.conf ]] &&
-    openssl x509 -checkend 0 -in /var/lib/kubelet/pki/kubelet-client-current.pem &>/dev/null
+    openssl x509 -checkend 0 -in "$KUBELET_CERTIFICATE" &>/dev/null
 }
 
 join_cluster() {

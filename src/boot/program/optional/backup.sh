@@ -17,33 +17,59 @@ BACKUP_RETENTION='
 
 backup_setting() { machine ".backup.$1"; }
 
+# From its first report on, this master says that it takes backups.
+announce_backups() { [[ -e $RUN_DIR/backup-report ]] || write_file "$RUN_DIR/backup-report" <<<'{}'; }
+
 start_backups() {
-  AFTER=40 keep 0 'the next snapshot of etcd' back_up_when_due
+  AFTER=$(delay_if_new 40) keep 5 'the next snapshot of etcd' back_up_when_due
   AFTER=30 keep 3600 'the cleanup job to be defined' once cleanup-job define_cleanup_job
+  keep 60 "the backups' metrics to be served" serve_backup_metrics
 }
 
+# keelson backup raises the number of the request. Between requests, the store is asked at most once a minute.
 back_up_when_due() {
-  local wait interval
-  wait=$(seconds_to_backup)
-  if ((wait > 0)); then
-    sleep "$wait"
-    return
-  fi
-  etcd_is_healthy main "$ADDRESS" || fail "this slot's member has no quorum"
-  attempt take_lock backup 120 2>/dev/null
+  local request next=0 seen=0 pause=$RUN_DIR/backup-pause interval
+  [[ ! -e $RUN_DIR/backup-next ]] || read -r next seen <"$RUN_DIR/backup-next"
+  request=$(read_config_map keelson-backup request 2>/dev/null) || request=$seen
+  [[ $request =~ ^[1-9][0-9]{0,14}$ ]] || request=0
+  ((EPOCHSECONDS >= next || request > seen)) || return 0
+  attempt try_backup "$request" >"$pause" 2>"$RUN_DIR/backup-errors"
   if ((status != 0)); then
-    sleep 10
+    record_backup_failure "$request" "$(tail -n 1 "$RUN_DIR/backup-errors")"
+    # A snapshot is too heavy to retry at once, and another master may do better meanwhile.
+    interval=$(backup_setting intervalSeconds)
+    echo $((interval < 300 ? interval : 300)) >"$pause"
+  fi
+  echo "$((EPOCHSECONDS + $(<"$pause"))) $request" >"$RUN_DIR/backup-next"
+  write_backup_metrics
+}
+
+# try_backup REQUEST: prints how many seconds to wait before the next try.
+try_backup() {
+  local wait errors=$RUN_DIR/backup-lock-errors
+  wait=$(seconds_to_backup "$1")
+  ((wait <= 0)) || { echo $((wait < 60 ? wait : 60)) && return; }
+  etcd_is_healthy main "$ADDRESS" || fail "this slot's member has no quorum"
+  attempt take_lock backup 120 2>"$errors"
+  if ((status != 0)); then
+    [[ $(<"$errors") == *' holds the lock' ]] || fail "$(<"$errors")"
+    echo 10
     return
   fi
-  attempt back_up_in_turn 2>"$RUN_DIR/backup-errors"
+  attempt back_up_in_turn "$1" >/dev/null
   local outcome=$status
   rm -rf "$BACKUP_DIR"
   release_lock backup
-  ((outcome != 0)) || return 0
-  log "The backup failed: $(tail -n 1 "$RUN_DIR/backup-errors")"
-  # A snapshot is too heavy to retry at once, and another master may do better meanwhile.
-  interval=$(backup_setting intervalSeconds)
-  sleep $((interval < 300 ? interval : 300))
+  echo 0
+  return "$outcome"
+}
+
+# record_backup_failure REQUEST REASON: it goes into this master's report, since the store may be what failed.
+record_backup_failure() {
+  local reason=${2:-no reason was given}
+  log "The backup failed: $reason"
+  jq -cn --argjson time "$EPOCHSECONDS" --argjson request "$1" --arg reason "${reason:0:600}" '{failure: $ARGS.named}' |
+    write_file "$RUN_DIR/backup-report"
 }
 
 read_backup_index() {
@@ -61,27 +87,34 @@ edit_backup_index() {
   cmp -s "$BACKUP_INDEX" "$BACKUP_INDEX.new" || fail 'another master changed the list of snapshots'
 }
 
+# seconds_to_backup REQUEST
 seconds_to_backup() {
-  local last
   read_backup_index
-  last=$(jq '.snapshots[0].time // 0' "$BACKUP_INDEX")
-  echo $((last + $(backup_setting intervalSeconds) - EPOCHSECONDS))
+  jq --argjson request "$1" --argjson interval "$(backup_setting intervalSeconds)" --argjson time "$EPOCHSECONDS" \
+    '.snapshots[0] | if $request > (.request // 0) then 0 else (.time // 0) + $interval - $time end' "$BACKUP_INDEX"
 }
 
+# back_up_in_turn REQUEST
 back_up_in_turn() {
-  local wait time=$EPOCHSECONDS
+  local wait time=$EPOCHSECONDS entry copied
   # Another master may have finished one just before the lock was taken.
-  wait=$(seconds_to_backup)
+  wait=$(seconds_to_backup "$1")
   ((wait <= 0)) || return 0
-  while sleep 20; do attempt take_lock backup 120; done &>/dev/null &
+  while sleep 20; do attempt take_lock backup 120; done &>/dev/null 3>&- &
   # shellcheck disable=SC2064 # It is this job that must end.
   trap "kill $!" EXIT
 
   delete_unlisted
   take_snapshot
-  store_snapshot "$time"
-  delete_unlisted
+  entry=$(pack_snapshot "$time" "$1")
+  store_snapshot "$entry"
+  log "Stored the snapshot $(jq -r .name <<<"$entry") of etcd main."
+  # Neither way of getting it out of the store waits for the other to be mended.
+  attempt copy_snapshot "$entry"
+  copied=$status
   run_backup_job ship
+  ((copied == 0)) || return 1
+  edit_backup_index '.snapshots[0].isFinished = true'
 }
 
 take_snapshot() {
@@ -103,23 +136,28 @@ take_snapshot() {
   chmod 644 "$file"
 }
 
-# store_snapshot TIME
-store_snapshot() {
-  local file=$BACKUP_DIR/volume/snapshot.db name revision parts part entry
-  name=$(date --utc --date "@$1" +%Y%m%dT%H%M%SZ)
+# pack_snapshot TIME REQUEST: leaves its parts, and prints its entry for the index.
+pack_snapshot() {
+  local file=$BACKUP_DIR/volume/snapshot.db revision parts request
   # This also checks the database's structure.
   revision=$(snapshot_tool status "$file" --write-out json | jq -e .revision)
   nice gzip --fast <"$file" | split --bytes "$BACKUP_PART_SIZE" --numeric-suffixes --suffix-length 3 - "$BACKUP_DIR/part."
   parts=("$BACKUP_DIR"/part.*)
-  entry=$(jq -n --arg name "$name" --argjson time "$1" --argjson revision "$revision" --argjson parts ${#parts[@]} \
-    --argjson bytes "$(stat --format %s "$file")" --arg sha256 "$(sha256_of "$file")" --arg by "$GROUP" \
-    --arg kubernetesVersion "$(machine .kubernetesVersion)" '$ARGS.named')
+  request=$(jq --argjson request "$2" '[.snapshots[0].request, $request] | max' "$BACKUP_INDEX")
+  jq -n --arg name "$(date --utc --date "@$1" +%Y%m%dT%H%M%SZ)" --argjson time "$1" --argjson revision "$revision" \
+    --argjson parts ${#parts[@]} --argjson bytes "$(stat --format %s "$file")" --arg sha256 "$(sha256_of "$file")" \
+    --arg by "$GROUP" --arg kubernetesVersion "$(machine .kubernetesVersion)" --argjson request "$request" '$ARGS.named'
+}
 
-  edit_backup_index --argjson new "$entry" '.unlisted += [$new | {name, parts}]'
+# store_snapshot ENTRY
+store_snapshot() {
+  local name parts=("$BACKUP_DIR"/part.[0-9][0-9][0-9]) part
+  name=$(jq -r .name <<<"$1")
+  edit_backup_index --argjson new "$1" '.unlisted += [$new | {name, parts}]'
   for part in "${!parts[@]}"; do store_put "$(snapshot_key "$name" "$part")" "${parts[part]}"; done
-  edit_backup_index --argjson new "$entry" --argjson now "$1" --argjson retention "$(backup_setting retentionSeconds)" \
-    '.unlisted -= [$new | {name, parts}] | .snapshots |= [$new] + . |'"$BACKUP_RETENTION"
-  log "Stored the snapshot $name of etcd main."
+  edit_backup_index --argjson new "$1" --argjson retention "$(backup_setting retentionSeconds)" \
+    '$new.time as $now | .unlisted -= [$new | {name, parts}] | .snapshots |= [$new] + . |'"$BACKUP_RETENTION"
+  delete_unlisted
 }
 
 # A store that refuses deletions must not stop the backups.

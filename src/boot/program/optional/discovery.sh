@@ -16,7 +16,9 @@ publish_discovery() {
   attempt publish_documents openid/v1/jwks "$keys" .well-known/openid-configuration "$document" 2>"$RUN_DIR/discovery-errors"
   if ((status == 0)); then
     discard "$RUN_DIR/warning-discovery"
+    : >"$RUN_DIR/keys-published"
   else
+    discard "$RUN_DIR/keys-published"
     echo "pods cannot get cloud credentials: $(tail -n 1 "$RUN_DIR/discovery-errors")" | write_file "$RUN_DIR/warning-discovery"
     log "$(<"$RUN_DIR/warning-discovery")"
   fi

@@ -15,7 +15,8 @@ write_encryption_file() {
   if [[ ! -e $file ]]; then
     store_find "$(store_key state encrypted.json)" "$file.mark"
     [[ ! -e $file.mark ]] || fail "Secrets are encrypted, but the store has no $key: restore that object's last version"
-    openssl rand -base64 32 | jq -R '{format: 1, keys: [{name: "key1", secret: .}]}' >"$file.new"
+    # etcd's values start with the name, which must tell this key from a restored cluster's.
+    openssl rand -base64 32 | jq -R --arg name "key-$(openssl rand -hex 4)" '{format: 1, keys: [{name: $name, secret: .}]}' >"$file.new"
     store_put "$key" "$file.new" absent
     store_get "$key" "$file"
   fi
@@ -29,16 +30,25 @@ write_encryption_file() {
   rm "$file"*
 }
 
-start_encrypting() { AFTER=15 keep 15 'Secrets to be encrypted' switch_to_encrypting; }
+# A snapshot may need other keys, which whoever asked for the restore has put in the store.
+forget_encryption_keys() { discard "$ENCRYPTION_FILE" "$STATE_DIR/encrypting"; }
 
+start_encrypting() {
+  AFTER=$(delay_if_new 15) keep 15 'Secrets to be encrypted' switch_to_encrypting
+  AFTER=15 keep 15 'Secrets to be rewritten' rewrite_secrets_when_due
+}
+
+# Leaves the name of the key that this API server writes with, for the master's report.
 switch_to_encrypting() {
   local configuration
-  [[ ! -e $STATE_DIR/done/encrypting ]] || return 0
+  [[ ! -e $STATE_DIR/encrypting ]] || return 0
   if jq -e '.resources[0].providers[0].identity' "$ENCRYPTION_FILE" >/dev/null; then
     all_masters_have "$ENCRYPTION_FLAG" || return 0
     configuration=$(jq '.resources[0].providers |= reverse' "$ENCRYPTION_FILE")
     write_file "$ENCRYPTION_FILE" 600 <<<"$configuration"
     log 'Every master can read encrypted Secrets, so this one now writes them.'
+    # The API server looks at the file once a minute.
+    sleep 75
   fi
-  mark_done encrypting
+  jq -r '.resources[0].providers[0].secretbox.keys[0].name' "$ENCRYPTION_FILE" | write_file "$STATE_DIR/encrypting"
 }

@@ -1,7 +1,7 @@
 import { sortedSet } from "../../../base/order.js";
 import { concat, type Text } from "../../../graph/value.js";
-import { type StoreArea, storeAreas } from "../../../model/store.js";
-import type { Role } from "../../../model/topology.js";
+import { COPIED_FOLDERS, type StoreArea, storeAreas } from "../../../model/store.js";
+import type { BackupCopy, Role } from "../../../model/topology.js";
 import { type AddonPolicy, addonPolicies } from "../addons/index.js";
 import { actions, type PolicyScope } from "../addons/permissions.js";
 import type { AwsTopology } from "../facts.js";
@@ -29,7 +29,7 @@ export function permissionsOf(
   const inline = [
     ...storePermissions(role, topology, store),
     ...(role === "master"
-      ? [...volumePermissions(topology), ...discoveryPermissions(topology)]
+      ? [...volumePermissions(topology), ...discoveryPermissions(topology), ...copyPermissions(topology)]
       : warmPoolPermissions(topology)),
     ...(topology.cloudFacts.containerRegistry ? registryPermissions : []),
     ...(topology.cloudFacts.sessionManager ? sessionPermissions : []),
@@ -81,7 +81,31 @@ function storePermissions(role: Role, topology: AwsTopology, store: Pick<Store, 
     ...(written.length > 0 ? [allow("WriteStore", ["s3:DeleteObject", "s3:PutObject"], written)] : []),
     // Without it S3 answers 403 for a missing key, and a master could not tell "absent" from "forbidden".
     ...(role === "master" ? [allow("FindAbsentKeys", ["s3:ListBucket"], [store.arn])] : []),
+    ...keyPermissions("UnlockStore", topology.store, written.length > 0),
   ];
+}
+
+function copyPermissions({ backup, cloudFacts }: AwsTopology): Statement[] {
+  if (!backup?.copy) return [];
+  const { bucket, prefix } = backup.copy;
+  const arn = `arn:${cloudFacts.partition.name}:s3:::${bucket}`;
+  const objects = COPIED_FOLDERS.map((folder) => `${arn}/${prefix}${folder}*`);
+  return [
+    allow("CopyBackups", ["s3:DeleteObject", "s3:GetObject", "s3:PutObject"], objects),
+    allow("FindAbsentCopies", ["s3:ListBucket"], [arn]),
+    ...keyPermissions("UnlockCopies", backup.copy, true),
+  ];
+}
+
+/** S3 calls KMS as the machine, which may not do so itself. */
+function keyPermissions(
+  name: string,
+  { kmsKey, region }: Pick<BackupCopy, "kmsKey" | "region">,
+  writes: boolean,
+): Statement[] {
+  if (kmsKey === undefined) return [];
+  const throughS3 = { StringEquals: { "kms:ViaService": `s3.${region}.amazonaws.com` } };
+  return [allow(name, ["kms:Decrypt", ...(writes ? ["kms:GenerateDataKey"] : [])], [kmsKey], throughS3)];
 }
 
 function volumePermissions({ name, region, etcd, cloudFacts: { partition } }: AwsTopology): Statement[] {

@@ -24,7 +24,7 @@ export function addStore(stack: Stack): Store {
 }
 
 function addBucket(stack: Stack): Store {
-  const { name, region, deletionProtection } = stack.topology;
+  const { name, region, store, deletionProtection } = stack.topology;
   const scope = stack.component("Store");
   const created = scope.resource(
     "aws_s3_bucket",
@@ -47,7 +47,15 @@ function addBucket(stack: Stack): Store {
   });
   const encryption = scope.resource("aws_s3_bucket_server_side_encryption_configuration", [], {
     bucket,
-    rule: [{ applyServerSideEncryptionByDefault: { sseAlgorithm: "AES256" } }],
+    rule: [
+      store.kmsKey === undefined
+        ? { applyServerSideEncryptionByDefault: { sseAlgorithm: "AES256" } }
+        : // Machines read the store all day. A bucket key spares KMS a call for each read.
+          {
+            applyServerSideEncryptionByDefault: { sseAlgorithm: "aws:kms", kmsMasterKeyId: store.kmsKey },
+            bucketKeyEnabled: true,
+          },
+    ],
   });
   const versioning = scope.resource("aws_s3_bucket_versioning", [], {
     bucket,

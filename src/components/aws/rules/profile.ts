@@ -84,6 +84,12 @@ export const profile: CloudProfile = {
   volumeTypeFor: () => "gp3",
   loadBalancersKeepPort: false,
   storeScheme: "s3",
+  opensShells: ({ cloudFacts }) => Reflect.get(Object(cloudFacts), "sessionManager") === true,
+  kmsKeys: {
+    pattern: /^arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:key\/[\w-]+$/,
+    what: "the ARN of a KMS key",
+    remedy: "Write arn:aws:kms:REGION:ACCOUNT:key/ID. A policy cannot grant a key by its alias.",
+  },
   hasS3Regions: true,
   metadataAddresses: ["169.254.169.254"],
   secrets: {

@@ -68,6 +68,8 @@ function instanceKeys({ manifest }: Context): Reference[] {
 function otherArns({ spec, place, manifest }: Context): Reference[] {
   return [
     [spec.api?.loadBalancer?.sslCertificate, place.at("api", "loadBalancer", "sslCertificate")],
+    // A bucket's key must be in the bucket's region.
+    [spec.keelson?.storeRegion ? undefined : spec.keelson?.storeKmsKey, place.at("keelson", "storeKmsKey")],
     [spec.iam?.permissionsBoundary, place.at("iam", "permissionsBoundary")],
     ...Object.entries(spec.externalPolicies ?? {}).flatMap(([role, arns = []]) =>
       arns.map((arn, index): Reference => [arn, place.at("externalPolicies", role, index)]),

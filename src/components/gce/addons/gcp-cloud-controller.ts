@@ -3,7 +3,7 @@ import { hashed } from "../../../base/hash.js";
 import type { AddonInput } from "../../../model/addons/definition.js";
 import { rule } from "../../../model/addons/objects.js";
 import { credentialsOf } from "./credentials.js";
-import type { GceAddon, Verbs } from "./permissions.js";
+import { type ConditionalBinding, type GceAddon, nameStartsWith, permissionNames, type Verbs } from "./permissions.js";
 
 const ROUTE_PREFIX_LIMIT = 26;
 const FIRST_MINOR_ON_ARM = 35;
@@ -30,6 +30,16 @@ const PERMISSIONS: Verbs = {
 
 const ROUTES: Verbs = { routes: "create delete list" };
 
+/** Its rules' names start with k8s, but for a Service's own health check, whose rule is named `a<UID>-hc`. */
+const OWN_FIREWALL_RULES: ConditionalBinding = {
+  name: "firewalls",
+  permissions: permissionNames({ firewalls: "create delete update" }),
+  condition: {
+    title: "load-balancer-rules",
+    expression: `${nameStartsWith("firewalls", "k8s")} || (${nameStartsWith("firewalls", "a")} && resource.name.endsWith("-hc"))`,
+  },
+};
+
 export const cloudController: GceAddon = cloudControllerFor({
   name: "gcp-cloud-controller",
   description: "On Compute Engine, initialises nodes, and creates routes and load balancers.",
@@ -48,6 +58,7 @@ export const cloudController: GceAddon = cloudControllerFor({
   permissions: {
     serviceAccount: "gcp-cloud-controller-manager",
     project: ({ podNetwork }) => ({ ...PERMISSIONS, ...(podNetwork.routing === "cloud-routes" && ROUTES) }),
+    narrowed: () => [OWN_FIREWALL_RULES],
   },
   builtFor,
   workload: "gcp-cloud-controller-manager",

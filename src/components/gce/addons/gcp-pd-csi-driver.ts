@@ -19,9 +19,10 @@ import {
   serviceAccount,
   UNPRIVILEGED,
 } from "../../../model/addons/objects.js";
+import type { Narrowing } from "../facts.js";
 import { claimLabel } from "../tags.js";
 import { credentialsOf } from "./credentials.js";
-import type { ConditionalBinding, GceAddon, Verbs } from "./permissions.js";
+import { type ConditionalBinding, type GceAddon, nameStartsWith, permissionNames, type Verbs } from "./permissions.js";
 
 export const DRIVER = "pd.csi.storage.gke.io";
 const CONTROLLER = "gcp-pd-csi-controller";
@@ -70,9 +71,28 @@ const DELETE_PROVISIONED_DISKS: ConditionalBinding = {
   permissions: ["compute.disks.delete"],
   condition: {
     title: "provisioned-disks",
-    expression: 'resource.name.extract("/disks/{name}").startsWith("pvc-")',
+    expression: nameStartsWith("disks", "pvc-"),
   },
 };
+
+/** Without these, whoever controls a master could attach any free disk of the project, or read a snapshot of one in use. */
+function narrowed({ additionalDisks }: Narrowing): ConditionalBinding[] {
+  return [
+    {
+      name: "disks",
+      permissions: permissionNames({ disks: "create createSnapshot resize setLabels update use useReadOnly" }),
+      condition: { title: "claimed-disks", expression: nameStartsWith("disks", "pvc-", ...additionalDisks) },
+    },
+    {
+      name: "snapshots",
+      permissions: permissionNames({ snapshots: "create delete setLabels useReadOnly" }),
+      condition: {
+        title: "volume-snapshots",
+        expression: nameStartsWith("snapshots", "snapshot-", ...additionalDisks),
+      },
+    },
+  ];
+}
 
 /** Plain objects, since the project publishes no chart. */
 export const pdCsiDriver: GceAddon<Settings> = {
@@ -101,6 +121,7 @@ export const pdCsiDriver: GceAddon<Settings> = {
       return { ...PERMISSIONS, ...(hasSnapshots && SNAPSHOT_PERMISSIONS) };
     },
     conditional: DELETE_PROVISIONED_DISKS,
+    narrowed,
   },
   objects: (input) =>
     objectList(

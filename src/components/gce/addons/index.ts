@@ -1,7 +1,7 @@
 import { EXTERNAL_DNS, type ExternalDnsFacts, externalDnsFor } from "../../../addons/external-dns.js";
 import { snapshotControllerFor } from "../../../addons/snapshot-controller.js";
 import { installedAmong } from "../../../model/addons/definition.js";
-import type { Topology } from "../../../model/topology.js";
+import type { GceTopology } from "../facts.js";
 import { clusterAutoscaler } from "./cluster-autoscaler.js";
 import { credentialsOf } from "./credentials.js";
 import { cloudController } from "./gcp-cloud-controller.js";
@@ -39,18 +39,20 @@ export interface Allowance {
 }
 
 /** By the service account of each installed add-on that calls the cloud. */
-export function addonAllowances(topology: Topology): Map<string, Allowance> {
+export function addonAllowances(topology: GceTopology): Map<string, Allowance> {
   const entries = installedAmong(addons, topology).flatMap(
     ({ addon: { permissions }, facts }): [string, Allowance][] => {
       if (!permissions) return [];
-      const { serviceAccount, project, conditional, inDnsZones } = permissions;
+      const { serviceAccount, project, conditional, narrowed, inDnsZones } = permissions;
       const { zones = [] }: Partial<ExternalDnsFacts> = facts;
       const dns = inDnsZones && zones.length > 0 ? [{ zones, permissions: permissionNames(inDnsZones) }] : [];
+      const wide = permissionNames(project(topology));
+      const narrow = ((topology.cloudFacts.narrowing && narrowed?.(topology.cloudFacts.narrowing)) ?? [])
+        .map((binding) => ({ ...binding, permissions: binding.permissions.filter((name) => wide.includes(name)) }))
+        .filter(({ permissions }) => permissions.length > 0);
+      const rest = wide.filter((name) => !narrow.some(({ permissions }) => permissions.includes(name)));
       return [
-        [
-          serviceAccount,
-          { project: permissionNames(project(topology)), conditional: conditional ? [conditional] : [], dns },
-        ],
+        [serviceAccount, { project: rest, conditional: [...(conditional ? [conditional] : []), ...narrow], dns }],
       ];
     },
   );
@@ -58,7 +60,7 @@ export function addonAllowances(topology: Topology): Map<string, Allowance> {
 }
 
 /** The boot program looks up a joining instance's group. */
-export function masterAllowance(topology: Topology): Allowance {
+export function masterAllowance(topology: GceTopology): Allowance {
   const ofAddons = topology.workloadIdentity?.forAddons ? [] : [...addonAllowances(topology).values()];
   return {
     project: ["compute.instances.get", ...ofAddons.flatMap(({ project }) => project)],

@@ -1,5 +1,6 @@
 import type { AddonDefinition } from "../../../model/addons/definition.js";
 import type { Topology } from "../../../model/topology.js";
+import type { Narrowing } from "../facts.js";
 
 export type GceAddon<Settings = unknown> = AddonDefinition<GooglePermissions, Settings>;
 
@@ -10,6 +11,8 @@ export interface GooglePermissions {
   /** They hold throughout the project. */
   project(cluster: Topology): Verbs;
   readonly conditional?: ConditionalBinding;
+  /** Among the project's, those that hold only for some names with `narrowPermissions`. */
+  narrowed?(settings: Narrowing): readonly ConditionalBinding[];
   /** They hold in the DNS zones that its facts list. */
   readonly inDnsZones?: Verbs;
 }
@@ -29,4 +32,11 @@ export interface ConditionalBinding {
   readonly name: string;
   readonly permissions: readonly string[];
   readonly condition: { readonly title: string; readonly expression: string };
+}
+
+/** An IAM condition on a resource's own name, in any zone or region. */
+export function nameStartsWith(collection: string, ...prefixes: readonly string[]): string {
+  return prefixes
+    .map((prefix) => `resource.name.extract("/${collection}/{name}").startsWith("${prefix}")`)
+    .join(" || ");
 }

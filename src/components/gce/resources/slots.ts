@@ -47,8 +47,11 @@ function addDisks(stack: GceStack, group: GceGroup): Slot["disks"] {
         const deviceName = `etcd-${etcd}`;
         const labels = groupLabels(topology, group, { [`k8s-io-${deviceName}`]: name });
         const args = { ...named(topology, name, deviceName), zone, type: volume.type, size: volume.sizeGiB, labels };
+        const diskEncryptionKey = volume.key === null ? undefined : { kmsKeySelfLink: volume.key };
         const options = { ...UNIQUE, protect: topology.deletionProtection };
-        const disk = stack.component("Etcd").resource("google_compute_disk", [etcd, name], args, options);
+        const disk = stack
+          .component("Etcd")
+          .resource("google_compute_disk", [etcd, name], { ...args, diskEncryptionKey }, options);
         return { etcd, deviceName, source: disk.ref("name") };
       }),
   );

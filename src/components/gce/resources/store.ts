@@ -1,6 +1,7 @@
 import type { Handle } from "../../../graph/builder.js";
 import { concat, type Text } from "../../../graph/value.js";
 import {
+  COPIED_FOLDERS,
   DELETED_SNAPSHOT_DAYS,
   OLD_VERSION_DAYS,
   SNAPSHOTS_FOLDER,
@@ -56,13 +57,33 @@ export function addStore(stack: GceStack, { accounts, all }: Identity): Store {
   // This role lists objects but reads none. A master needs it to distinguish a missing object from a forbidden one.
   const listing = grant(found(accounts, "master"), "list", "roles/storage.legacyBucketReader");
 
+  const copying = addCopyGrants(stack, found(accounts, "master"));
+
   const url = concat("gs://", bucket, `/${store.prefix}`.slice(0, -1));
   stack.output("config_base", "Where machines find their configuration and keys.", url);
-  return { bucket, safeguards: [...safeguards, ...grants, ...listing] };
+  return { bucket, safeguards: [...safeguards, ...grants, ...listing, ...copying] };
+}
+
+/** A destroy removes these bindings, and nothing else of the second bucket. */
+function addCopyGrants(stack: GceStack, { label, member }: Holder): Handle[] {
+  const { bucket, prefix } = stack.topology.backup?.copy ?? {};
+  if (bucket === undefined) return [];
+  const tests = COPIED_FOLDERS.map(
+    (folder) => `resource.name.startsWith("projects/_/buckets/${bucket}/objects/${prefix}${folder}")`,
+  );
+  const condition = { title: `${label}-copy`, expression: tests.join(" || ") };
+  const grant = (name: string, args: { role: string; condition?: typeof condition }): Handle =>
+    stack
+      .component("Store")
+      .resource("google_storage_bucket_iam_member", [label, name], { bucket, member, ...args }, UNIQUE);
+  return [
+    grant("copy", { role: "roles/storage.objectUser", condition }),
+    grant("list-copies", { role: "roles/storage.legacyBucketReader" }),
+  ];
 }
 
 function addBucket(stack: GceStack): Store {
-  const { name, region, deletionProtection, cloudFacts } = stack.topology;
+  const { name, region, store, deletionProtection, cloudFacts } = stack.topology;
   const scope = stack.component("Store");
   const created = scope.resource(
     "google_storage_bucket",
@@ -74,6 +95,7 @@ function addBucket(stack: GceStack): Store {
       // IAM conditions require uniform bucket-level access.
       uniformBucketLevelAccess: true,
       publicAccessPrevention: "enforced",
+      encryption: store.kmsKey === undefined ? undefined : { defaultKmsKeyName: store.kmsKey },
       versioning: { enabled: true },
       lifecycleRule: [
         { action: { type: "Delete" }, condition: { daysSinceNoncurrentTime: OLD_VERSION_DAYS } },

@@ -1,4 +1,4 @@
-import { sortedBy } from "../../../base/order.js";
+import { sortedBy, sortedSet } from "../../../base/order.js";
 import type { Context } from "../../../model/cloud.js";
 import type { Topology } from "../../../model/topology.js";
 import { checkAttachable } from "../../google/machine-checks.js";
@@ -25,11 +25,17 @@ export function clusterFacts(topology: Topology<unknown, GceGroupFacts>, context
       "Remove this, or name an account with no such role.",
     );
   }
+  const { narrowPermissions, additionalDisks = [] } = spec.keelson?.google ?? {};
+  if (additionalDisks.length > 0 && !narrowPermissions) {
+    const message = "without narrowPermissions, every disk of the project can be used";
+    problems.warn(place.at("keelson", "google", "additionalDisks"), message, "Set that to true, or remove this.");
+  }
   return {
     project: resolveProject(context),
     impersonateServiceAccount: spec.keelson?.google?.impersonateServiceAccount ?? null,
     managedZone: resolveManagedZone(topology, context),
     containerRegistry: spec.iam?.allowContainerRegistry ?? false,
+    ...(narrowPermissions && { narrowing: { additionalDisks: sortedSet(additionalDisks) } }),
     ...(nodeServiceAccount && { nodeServiceAccount }),
     ...(topology.workloadIdentity && { serviceAccountRoles: resolveServiceAccountRoles(context) }),
   };

@@ -6,6 +6,7 @@ import { isRegion, RESOURCE_NAME, regionOf } from "../../google/names.js";
 import { CREDENTIALS_VALUE } from "../addons/credentials.js";
 import { addons } from "../addons/index.js";
 import { gceAttachedGpus, gceGpus } from "../catalog/gpus.js";
+import { KMS_KEY } from "./volumes.js";
 
 const byName = (kind: string): IdShape => ({
   pattern: RESOURCE_NAME,
@@ -27,14 +28,14 @@ export const profile: CloudProfile = {
   hostedZoneId: /^([a-z][a-z0-9-]*)$/,
   fields: {
     cluster:
-      `cloudConfig.gceServiceAccount cloudConfig.gcpPDCSIDriver iam keelson.google project ${CLOUD_SERVICE_FIELDS}`.split(
+      `cloudConfig.gceServiceAccount cloudConfig.gcpPDCSIDriver etcdClusters[].etcdMembers[].kmsKeyId iam keelson.google project ${CLOUD_SERVICE_FIELDS}`.split(
         /\s+/,
       ),
     group: ["guestAccelerators", "volumeMounts"],
   },
   providerFields: [["keelson", "google", "impersonateServiceAccount"]],
   newCluster: {
-    spec: { iam: { legacy: false, allowContainerRegistry: true } },
+    spec: { iam: { legacy: false, allowContainerRegistry: true }, keelson: { google: { narrowPermissions: true } } },
     cloudConfig: { gceServiceAccount: "gceServiceAccount" },
   },
   machineTypes: { master: "e2-medium", node: "e2-medium", bastion: "e2-micro" },
@@ -56,6 +57,7 @@ export const profile: CloudProfile = {
   volumeTypeFor: (machineType) => (needsHyperdisk(machineType) ? "hyperdisk-balanced" : "pd-balanced"),
   loadBalancersKeepPort: true,
   storeScheme: "gs",
+  kmsKeys: KMS_KEY,
   hasS3Regions: false,
   metadataAddresses: ["169.254.169.254", "metadata.google.internal"],
   secrets: {

@@ -7,7 +7,7 @@ import { checkPodRange, checkRoutes, checkSubnets } from "./capacity.js";
 import { checkMachineSizes, checkSpread } from "./machines.js";
 import { nameClaimsOf } from "./name-claims.js";
 import { claimsOf, unrecordedRanges } from "./ranges.js";
-import { checkEncryption, checkExposure } from "./security.js";
+import { checkEncryption, checkExposure, checkWayIn } from "./security.js";
 
 export const checks: KindChecks<Topology> = {
   findings,
@@ -22,6 +22,7 @@ function findings(topology: Topology): StandingFinding[] {
   if (!profile) return [];
   return [
     ...checkExposure(topology),
+    ...checkWayIn(topology, profile),
     ...checkSpread(topology),
     ...checkEncryption(topology),
     ...checkMachineSizes(topology, profile),

@@ -1,5 +1,6 @@
 import { isWholeInternet } from "../../../base/addresses.js";
 import { type Field, inCluster, inGroup, named, type StandingFinding } from "../../../model/checks/finding.js";
+import type { CloudProfile } from "../../../model/cloud.js";
 import type { Party, Topology, Volume } from "../../../model/topology.js";
 
 const ENDPOINTS = [
@@ -24,6 +25,25 @@ export function checkExposure(topology: Topology): StandingFinding[] {
       remedy: `List only your own ranges in spec.${field}.`,
     };
   });
+}
+
+/** Where a bucket's policy names no administrators, the cloud's own permissions decide who may read the keys. */
+export function checkWayIn(topology: Topology, profile: CloudProfile): StandingFinding[] {
+  const { store, kubeadm, addons, sshKey, access } = topology;
+  const isGuarded = store.bucket === null && profile.fields.cluster.includes("keelson.administrators");
+  const signsIn = kubeadm.oidc !== null || kubeadm.authentication !== null || addons.tokenWebhookPort !== undefined;
+  const hasSsh = sshKey !== null && access.some(({ purpose, from }) => purpose === "SSH" && !("party" in from));
+  if (!isGuarded || store.administrators.length > 0 || signsIn || hasSsh || profile.opensShells?.(topology)) return [];
+  return [
+    {
+      severity: "warning",
+      rule: "no-administrator",
+      subject: "administrators",
+      field: inCluster("keelson", "administrators"),
+      message: "nobody may read the cluster's keys to get a kubeconfig, and there is no other way in",
+      remedy: "List your IAM role here. create cluster takes it as --administrators.",
+    },
+  ];
 }
 
 function publicParties({ groups, api, bastion }: Topology): Set<Party> {

@@ -23,8 +23,24 @@ export function judgeBackups({ before, after }: Comparison): Finding[] {
     ...shorterRetention(old, next),
     ...longerInterval(old, next),
     ...otherSnapshotImage(old, next),
+    ...otherCopy(old, next),
     ...(isShipped ? [] : [danger("protection-removed", "backups", unshipped)]),
   ];
+}
+
+function otherCopy({ copy: was }: Backup, { copy: now }: Backup): Finding[] {
+  const [from, to] = [was, now].map((copy) => copy && `${copy.bucket}/${copy.prefix}`);
+  if (from !== undefined && to === undefined) {
+    const message = `Snapshots are no longer copied to ${from}, so no new one survives the loss of the store.`;
+    return [danger("protection-removed", "backups", message)];
+  }
+  if (from !== to) {
+    const message = `Snapshots and the keys for their Secrets are copied to ${to}. Whoever can read it has every Secret, so check whose it is.`;
+    return [(from === undefined ? warning : danger)("access-widened", "backups", message)];
+  }
+  if (was?.region === now?.region && (was?.kmsKey === undefined || was.kmsKey === now?.kmsKey)) return [];
+  const message = `The region or the key of ${to} changes, and copies fail unless the bucket agrees. Run keelson backup afterwards.`;
+  return [warning("protection-removed", "backups", message)];
 }
 
 function shorterRetention({ retentionSeconds: was }: Backup, { retentionSeconds: now }: Backup): Finding[] {

@@ -11,6 +11,7 @@ import { judgeData } from "./data.js";
 import { documents } from "./fields/documents.js";
 import { effects } from "./fields/effects.js";
 import { judgeHosts } from "./host/index.js";
+import { judgeStoreKey } from "./keys.js";
 import { judgeLaunching } from "./launching.js";
 import { judgeMachines } from "./machines.js";
 import { changesNetwork, judgeEndpoints, judgePodNetwork } from "./network.js";
@@ -23,6 +24,7 @@ import { judgeWorkloadIdentity } from "./workload-identity.js";
 
 const JUDGES = [
   judgeData,
+  judgeStoreKey,
   judgeBackups,
   judgeQuorum,
   judgeLaunching,
