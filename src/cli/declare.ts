@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { collect } from "./go-flags.js";
 
+export const CLUSTER_NAME = "the cluster, as its manifest names it";
+
 /** A command with the arguments and options of `loadTopologies`. */
 export function readingCommand(parent: Command, name: string): Command {
   return withManifests(parent.command(name));
@@ -8,10 +10,10 @@ export function readingCommand(parent: Command, name: string): Command {
 
 /** The same for a command that acts on one of the clusters, whose name comes first. */
 export function clusterCommand(parent: Command, name: string): Command {
-  return withManifests(parent.command(name).argument("<name>", "the cluster, as its manifest names it"));
+  return withManifests(parent.command(name).argument("<name>", CLUSTER_NAME));
 }
 
-function withManifests(command: Command): Command {
+export function withManifests(command: Command): Command {
   return command
     .argument("[path...]", "manifests, folders of them, or - for standard input (default: stacks/)")
     .option(

@@ -2,11 +2,14 @@ import type { Fleet, GroupRequest, MasterRequest, Plan, ZoneRequest } from "../a
 import { InputError, type Place } from "../base/problems.js";
 import type { ImageList } from "../model/images/list.js";
 import type {
+  BackupOptions,
   DeleteOptions,
+  InstanceOptions,
   Login,
   LoginOptions,
   RestoreOptions,
   RollOptions,
+  RotateOptions,
   StatusOptions,
   Terminal,
 } from "../operate/commands.js";
@@ -38,6 +41,9 @@ export interface Commands {
   /** Says whether the cluster is healthy. */
   readonly status: Operation<StatusOptions, boolean> | Refusal;
   readonly rollingUpdate: Operation<RollOptions> | Refusal;
+  readonly deleteInstance: Operation<InstanceOptions> | Refusal;
+  readonly rotate: Operation<RotateOptions> | Refusal;
+  readonly backUp: Operation<BackupOptions> | Refusal;
   readonly restoreEtcd: Operation<RestoreOptions> | Refusal;
   readonly deleteCluster: Operation<DeleteOptions> | Refusal;
 }

@@ -50,7 +50,7 @@ export async function adminAccess(topology: Topology, options: AccessOptions): P
     const ca = await readCa(store, topology.name, deployment);
     return {
       ...routeTo(topology, deployment, options.server),
-      ca: ca.certificate.toString(),
+      ca: ca.trusted,
       credential: await issueAdminCredential(ca, `keelson:${store.caller}`, options.lifetimeMs),
     };
   } finally {

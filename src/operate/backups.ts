@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import { SNAPSHOTS_FOLDER, storeAreas } from "../model/store.js";
 import { type Deployment, readJson } from "./deployment.js";
-import type { Store, StoreReader } from "./store.js";
+import { type Store, type StoreReader, writeJson } from "./store.js";
 
 const snapshotSchema = z.object({
   name: z.string().regex(/^\d{8}T\d{6}Z$/),
@@ -13,6 +13,12 @@ const snapshotSchema = z.object({
   bytes: z.int(),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
   kubernetesVersion: z.string(),
+  /** The master's group. */
+  by: z.string().optional(),
+  /** The last request of `keelson backup` that it serves. */
+  request: z.int().optional(),
+  /** It has also been copied, and given to the user's container. */
+  isFinished: z.boolean().optional(),
 });
 const indexSchema = z.object({ format: z.literal(1), snapshots: z.array(snapshotSchema) });
 const requestSchema = z.object({
@@ -22,6 +28,10 @@ const requestSchema = z.object({
   discardData: z.boolean(),
   snapshot: snapshotSchema,
   bumpRevision: z.int(),
+  /** The second bucket, if the snapshot is there. `deployment` is left out when it is this one's. */
+  source: z
+    .object({ bucket: z.string(), prefix: z.string(), region: z.string(), deployment: z.string().optional() })
+    .optional(),
 });
 const outcomeSchema = z.object({ format: z.literal(1), outcome: z.enum(["restored", "refused"]) });
 
@@ -42,11 +52,11 @@ const REVISIONS_PER_SECOND = 10_000;
 const requestKey = ({ id }: Deployment): string => `${storeAreas.secrets.folder}${id}/restore.json`;
 
 /** The complete snapshots, newest first. */
-export async function readSnapshots(store: StoreReader, { id }: Deployment): Promise<Snapshot[]> {
+export async function readSnapshots(store: StoreReader, { id }: Pick<Deployment, "id">): Promise<Snapshot[]> {
   return (await readJson(store, `${storeAreas.state.folder}${id}/backups.json`, indexSchema))?.snapshots ?? [];
 }
 
-export function snapshotsUrl(store: StoreReader, { id }: Deployment): string {
+export function snapshotsUrl(store: StoreReader, { id }: Pick<Deployment, "id">): string {
   return store.url(`${SNAPSHOTS_FOLDER}${id}/`);
 }
 
@@ -66,7 +76,8 @@ export async function readRestore(
 export async function requestRestore(
   store: Store,
   deployment: Deployment,
-  { snapshot, discardData, now }: { readonly snapshot: Snapshot; readonly discardData: boolean; readonly now: number },
+  { snapshot, discardData, source }: Pick<RestoreRequest, "snapshot" | "discardData" | "source">,
+  now: number,
 ): Promise<RestoreRequest> {
   const request: RestoreRequest = {
     format: 1,
@@ -74,8 +85,9 @@ export async function requestRestore(
     expires: now + REQUEST_SECONDS,
     discardData,
     snapshot,
+    source,
     bumpRevision: Math.max(now * REVISIONS_PER_SECOND - snapshot.revision, REVISIONS_PER_SECOND),
   };
-  await store.write(requestKey(deployment), `${JSON.stringify({ ...request, by: store.caller }, null, 2)}\n`);
+  await writeJson(store, requestKey(deployment), { ...request, by: store.caller });
   return request;
 }

@@ -1,6 +1,8 @@
+import { parseDuration } from "../base/go-values.js";
 import { Place, type Problem, type Problems } from "../base/problems.js";
 import type { Access, AccessOptions, Plugin } from "./access.js";
 import type { Credential } from "./credential.js";
+import type { Phase, Subject } from "./keys/progress.js";
 
 /** Where a command reports. The command line passes it in, since a pack never prints by itself. */
 export interface Terminal {
@@ -18,14 +20,11 @@ export interface StatusOptions {
   readonly output: "table" | "json";
 }
 
-export interface RollOptions {
+/** For every command that replaces machines. */
+export interface ReplaceOptions {
   readonly yes?: boolean;
-  readonly instanceGroup?: readonly string[];
-  readonly group?: readonly string[];
-  readonly instanceGroupRoles?: readonly string[];
-  readonly force?: boolean;
-  readonly cloudonly?: boolean;
   readonly allowOutage?: boolean;
+  readonly skipBackup?: boolean;
   readonly deleteEmptydirData?: boolean;
   readonly deleteUnmanagedPods?: boolean;
   readonly validationTimeout: string;
@@ -34,9 +33,35 @@ export interface RollOptions {
   readonly server?: string;
 }
 
+export interface RollOptions extends ReplaceOptions {
+  readonly instanceGroup?: readonly string[];
+  readonly group?: readonly string[];
+  readonly instanceGroupRoles?: readonly string[];
+  readonly force?: boolean;
+  readonly cloudonly?: boolean;
+}
+
+export interface InstanceOptions extends ReplaceOptions {
+  readonly instance: string;
+}
+
+export interface RotateOptions extends ReplaceOptions {
+  readonly subject: Subject;
+  readonly until?: Phase;
+}
+
+export interface BackupOptions {
+  readonly timeout: string;
+  readonly server?: string;
+}
+
 export interface RestoreOptions {
   readonly snapshot?: string;
   readonly discardData?: boolean;
+  readonly fromCopy?: boolean;
+  readonly deployment?: string;
+  readonly wait?: string;
+  readonly server?: string;
   readonly yes?: boolean;
 }
 
@@ -63,4 +88,17 @@ export function checkServer(server: string | undefined, problems: Problems): voi
     const remedy = "Write it like https://localhost:8443.";
     problems.error(Place.ofOption("--server"), `${JSON.stringify(server)} is not an https URL`, remedy);
   }
+}
+
+/** In milliseconds. */
+export function durationOf(flag: string, text: string, problems: Problems): number {
+  const seconds = parseDuration(text) ?? -1;
+  if (seconds < 0) {
+    problems.error(
+      Place.ofOption(flag),
+      `${JSON.stringify(text)} is not a length of time`,
+      "Write it like 90s or 15m.",
+    );
+  }
+  return seconds * 1000;
 }

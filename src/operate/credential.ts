@@ -9,7 +9,7 @@ import type { CertificateAuthority } from "./deployment.js";
  */
 const ADMIN_GROUP = "kubeadm:cluster-admins";
 /** Allows for an API server whose clock is behind. */
-const BACKDATING_MS = 5 * 60_000;
+export const BACKDATING_MS = 5 * 60_000;
 const CLIENT_KEY = { name: "ECDSA", namedCurve: "P-256" };
 const CURVES: Readonly<Record<string, string>> = { prime256v1: "P-256", secp384r1: "P-384", secp521r1: "P-521" };
 
@@ -56,12 +56,12 @@ export async function issueAdminCredential(
   };
 }
 
-function signingKey(key: KeyObject): Promise<webcrypto.CryptoKey> {
+export function signingKey(key: KeyObject): Promise<webcrypto.CryptoKey> {
   return subtle.importKey("pkcs8", key.export({ type: "pkcs8", format: "der" }), algorithmOf(key), false, ["sign"]);
 }
 
 /** kubeadm's CA keys are RSA or ECDSA. */
-function algorithmOf(key: KeyObject): { name: string; hash: string; namedCurve?: string } {
+export function algorithmOf(key: KeyObject): { name: string; hash: string; namedCurve?: string } {
   const namedCurve = CURVES[key.asymmetricKeyDetails?.namedCurve ?? ""];
   return namedCurve ? { name: "ECDSA", namedCurve, hash: "SHA-256" } : { name: "RSASSA-PKCS1-v1_5", hash: "SHA-256" };
 }

@@ -23,7 +23,11 @@ const deploymentSchema = z.object({
   apiEndpoint: z.url({ protocol: /^https$/ }),
   deletionProtection: z.boolean().optional(),
 });
-const keysSchema = z.object({ format: z.literal(1), files: z.object({ "ca.crt": z.string(), "ca.key": z.string() }) });
+const keysSchema = z.object({
+  format: z.literal(1),
+  files: z.object({ "ca.crt": z.string(), "ca.key": z.string() }),
+  spare: z.object({ "ca.crt": z.string().optional() }).optional(),
+});
 const publishedSchema = z.object({ format: z.literal(1), ca: z.string() });
 
 /** What an apply records in the store. */
@@ -34,9 +38,14 @@ export interface CertificateAuthority {
   readonly key: KeyObject;
 }
 
+export interface ClusterAuthority extends CertificateAuthority {
+  /** As PEM: the certificate, and during a rotation the other one that a master may serve under. */
+  readonly trusted: string;
+}
+
 type Owner = Pick<Topology, "name" | "region">;
 
-const RESTORE = "Restore an earlier version of the object.";
+export const RESTORE = "Restore an earlier version of the object.";
 
 /**
  * Refuses another cluster's deployment: a manifest copied with its `configBase` would expose that cluster's keys and
@@ -84,7 +93,7 @@ export async function readDeployment(store: StoreReader, owner: Owner): Promise<
   throw InputError.at(Place.ofOption(owner.name), message, remedy);
 }
 
-const keysKey = ({ id }: Deployment): string => `${storeAreas.secrets.folder}${id}/keys.json`;
+export const keysKey = ({ id }: Deployment): string => `${storeAreas.secrets.folder}${id}/keys.json`;
 
 export async function hasCa(store: StoreReader, deployment: Deployment): Promise<boolean> {
   return (await store.read(keysKey(deployment))) !== undefined;
@@ -97,11 +106,7 @@ export async function hasPublishedCa(store: StoreReader, deployment: Deployment)
 }
 
 /** The cluster's CA, which the first master generates. */
-export async function readCa(
-  store: StoreReader,
-  cluster: string,
-  deployment: Deployment,
-): Promise<CertificateAuthority> {
+export async function readCa(store: StoreReader, cluster: string, deployment: Deployment): Promise<ClusterAuthority> {
   const key = keysKey(deployment);
   const keys = await readJson(store, key, keysSchema);
   if (!keys) {
@@ -110,16 +115,14 @@ export async function readCa(
     throw InputError.at(Place.ofOption(cluster), message, remedy);
   }
   const ca = parseCa(keys.files["ca.crt"], keys.files["ca.key"]);
-  if (ca?.certificate.checkPrivateKey(ca.key)) return ca;
+  if (ca?.certificate.checkPrivateKey(ca.key)) {
+    return { ...ca, trusted: `${ca.certificate}${keys.spare?.["ca.crt"] ?? ""}` };
+  }
   throw InputError.at(Place.ofOption(store.url(key)), "ca.crt and ca.key are not a certificate and its key", RESTORE);
 }
 
-/** The CA certificate without its key. Masters publish it outside the secrets folder. */
-export async function readCaCertificate(
-  store: StoreReader,
-  cluster: string,
-  deployment: Deployment,
-): Promise<X509Certificate> {
+/** The CA certificates as PEM, without a key. Masters publish them outside the secrets folder. */
+export async function readCaCertificate(store: StoreReader, cluster: string, deployment: Deployment): Promise<string> {
   const key = publishedKey(deployment);
   const published = await readJson(store, key, publishedSchema);
   if (!published) {
@@ -129,7 +132,8 @@ export async function readCaCertificate(
     throw InputError.at(Place.ofOption(cluster), message, remedy);
   }
   try {
-    return new X509Certificate(published.ca);
+    new X509Certificate(published.ca);
+    return published.ca;
   } catch {
     throw InputError.at(Place.ofOption(store.url(key)), "ca is not a certificate", RESTORE);
   }

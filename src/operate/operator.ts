@@ -1,14 +1,18 @@
 import { InputError, Place } from "../base/problems.js";
 import { cloudNamed } from "../components/clouds.js";
-import type { Topology } from "../model/topology.js";
+import type { BackupCopy, Topology } from "../model/topology.js";
 import type { Plugin, Token } from "./access.js";
 import type { Leftovers } from "./delete/leftover.js";
 import type { Machines } from "./machines.js";
-import type { Store } from "./store.js";
+import type { Inventory } from "./restore/missing.js";
+import type { Store, StoreReader } from "./store.js";
 
 /** What operating a deployed cluster needs of its cloud. */
 export interface Operator {
   openStore(): Promise<Store>;
+  /** The second bucket, which is laid out like the store. */
+  openCopy(copy: BackupCopy): Promise<StoreReader>;
+  openInventory(): Promise<Inventory>;
   openMachines(): Promise<Machines>;
   openLeftovers(): Promise<Leftovers>;
   /** Only if the cluster accepts the cloud's own identities. */

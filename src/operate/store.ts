@@ -11,6 +11,10 @@ export interface StoreReader {
   close(): void;
 }
 
+export function writeJson(store: Store, key: string, value: object): Promise<void> {
+  return store.write(key, `${JSON.stringify(value, null, 2)}\n`);
+}
+
 export interface Store extends StoreReader {
   /** Replaces the object. A failure is an `InputError`. */
   write(key: string, text: string): Promise<void>;

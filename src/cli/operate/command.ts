@@ -1,19 +1,31 @@
-import { type Command, Option } from "commander";
-import type { DeleteOptions, RestoreOptions, RollOptions } from "../../operate/commands.js";
+import { Argument, type Command, Option } from "commander";
+import type {
+  BackupOptions,
+  DeleteOptions,
+  RestoreOptions,
+  RollOptions,
+  RotateOptions,
+} from "../../operate/commands.js";
+import type { Phase, Subject } from "../../operate/keys/progress.js";
 import type { LoadOptions } from "../../workspace/load.js";
-import { clusterCommand, examples } from "../declare.js";
+import { CLUSTER_NAME, clusterCommand, examples, withManifests } from "../declare.js";
 import { collect, rewriteWords, withOptionalDuration } from "../go-flags.js";
 import type { KubeconfigOptions } from "./kubeconfig.js";
-import type { StatusFlags } from "./run.js";
+import type { InstanceFlags, StatusFlags } from "./run.js";
 
 export const DEFAULT_LIFETIME = "18h";
 const DEFAULT_WAIT = "15m";
+// Written out, so that --help loads no schema.
+const SUBJECTS: readonly Subject[] = ["ca", "service-account-key", "encryption-key", "all"];
+const PAUSES: readonly Phase[] = ["trust", "switch"];
 
 /** The commands that act on a deployed cluster. */
 export function addOperatingCommands(program: Command): void {
   addExport(program);
   addStatus(program);
   addRollingUpdate(program);
+  addRotate(program);
+  addBackup(program);
   addRestore(program);
   addDelete(program);
 }
@@ -62,22 +74,28 @@ function addStatus(program: Command): void {
   rewriteWords(command, (words) => withOptionalDuration(words, "--wait", DEFAULT_WAIT));
 }
 
+function replacingMachines(command: Command): Command {
+  return command
+    .option("--allow-outage", "accept that the API is down while one of fewer than three masters is replaced")
+    .option("--skip-backup", "take no snapshot of etcd before the first master")
+    .option("--delete-emptydir-data", "also evict pods that have emptyDir volumes")
+    .option("--delete-unmanaged-pods", "also evict pods that have no controller")
+    .option("--validation-timeout <duration>", "how long to wait for health before each step", "15m")
+    .option("--drain-timeout <duration>", "how long to wait for a node to drain", "15m")
+    .option("--post-drain-delay <duration>", "the pause after a drain, for connections to close", "5s")
+    .option("--server <url>", "reach the API here, such as through a tunnel");
+}
+
 function addRollingUpdate(program: Command): void {
-  clusterCommand(program, "rolling-update")
+  const command = clusterCommand(program, "rolling-update")
     .description("replace a deployed cluster's stale machines, a few at a time")
     .option("-y, --yes", "replace them; without this, nothing is changed")
     .option("--instance-group <names>", "only these groups", collect)
     .addOption(new Option("--group <names>").argParser(collect).hideHelp())
     .option("--instance-group-roles <roles>", "only groups of these roles: bastion, master, node", collect)
     .option("--force", "also replace machines that are not stale")
-    .option("--allow-outage", "accept that the API is down while one of fewer than three masters is replaced")
-    .option("--cloudonly", "terminate one named master with no drain and no check of etcd")
-    .option("--delete-emptydir-data", "also evict pods that have emptyDir volumes")
-    .option("--delete-unmanaged-pods", "also evict pods that have no controller")
-    .option("--validation-timeout <duration>", "how long to wait for health before each step", "15m")
-    .option("--drain-timeout <duration>", "how long to wait for a node to drain", "15m")
-    .option("--post-drain-delay <duration>", "the pause after a drain, for connections to close", "5s")
-    .option("--server <url>", "reach the API here, such as through a tunnel")
+    .option("--cloudonly", "terminate one named master with no drain and no check of etcd");
+  replacingMachines(command)
     .addHelpText(
       "after",
       examples(
@@ -91,28 +109,68 @@ function addRollingUpdate(program: Command): void {
     );
 }
 
+function addRotate(program: Command): void {
+  const keys = new Argument("<keys>", "which to replace").choices(SUBJECTS);
+  const command = withManifests(program.command("rotate").addArgument(keys).argument("<name>", CLUSTER_NAME))
+    .description("replace a deployed cluster's CAs or keys: trust both, switch, then distrust the old")
+    .option("-y, --yes", "rotate, or go on rotating; without this, nothing is changed")
+    .addOption(new Option("--until <phase>", "stop after this phase").choices(PAUSES));
+  replacingMachines(command)
+    .addHelpText(
+      "after",
+      examples(
+        "rotate ca prod.example.com",
+        "rotate all prod.example.com --until switch --yes",
+        "rotate encryption-key prod.example.com --yes",
+      ),
+    )
+    .action(async (subject: Subject, name: string, paths: string[], options: RotateOptions & LoadOptions) =>
+      (await import("./run.js")).rotate(name, paths, { ...options, subject }),
+    );
+}
+
+function addBackup(program: Command): void {
+  clusterCommand(program, "backup")
+    .description("take a snapshot of a deployed cluster's etcd now, and wait until it is stored and copied")
+    .option("--timeout <duration>", "how long to wait", DEFAULT_WAIT)
+    .option("--server <url>", "reach the API here, such as through a tunnel")
+    .addHelpText("after", examples("backup prod.example.com"))
+    .action(async (name: string, paths: string[], options: BackupOptions & LoadOptions) =>
+      (await import("./run.js")).backUp(name, paths, options),
+    );
+}
+
 function addRestore(program: Command): void {
   const group = program.command("restore").description("restore a deployed cluster's data");
-  clusterCommand(group, "etcd")
+  const command = clusterCommand(group, "etcd")
     .description("list the snapshots of etcd, and ask the masters to restore one")
     .option("--snapshot <name>", "the one to restore (default: the newest)")
     .option("--discard-data", "also restore masters that still have data, and so undo all that came after the snapshot")
+    .option("--from-copy", "take it from the second bucket, such as a lost cluster's")
+    .option("--deployment <id>", "with --from-copy, whose snapshot it is (default: the only earlier deployment's)")
     .option("-y, --yes", "make the request; without this, nothing is changed")
+    .option(
+      "--wait [duration]",
+      `wait for the restore, and list the volumes and load balancers that are gone (default: ${DEFAULT_WAIT})`,
+    )
+    .option("--server <url>", "with --wait, reach the API here, such as through a tunnel")
     .addHelpText(
       "after",
       examples(
         "restore etcd prod.example.com",
         "restore etcd prod.example.com --yes",
         "restore etcd prod.example.com --snapshot 20260801T120000Z --discard-data --yes",
+        "restore etcd prod.example.com --from-copy --discard-data --yes --wait",
       ),
     )
     .action(async (name: string, paths: string[], options: RestoreOptions & LoadOptions) =>
       (await import("./run.js")).restoreEtcd(name, paths, options),
     );
+  rewriteWords(command, (words) => withOptionalDuration(words, "--wait", DEFAULT_WAIT));
 }
 
 function addDelete(program: Command): void {
-  const group = program.command("delete").description("delete a deployed cluster");
+  const group = program.command("delete").description("delete a deployed cluster, or one of its instances");
   clusterCommand(group, "cluster")
     .description("terminate the machines, and delete the cloud resources that Kubernetes created")
     .option("--delete-volumes", "also delete the volumes of its PersistentVolumeClaims")
@@ -128,5 +186,16 @@ function addDelete(program: Command): void {
     )
     .action(async (name: string, paths: string[], options: DeleteOptions & LoadOptions) =>
       (await import("./run.js")).deleteCluster(name, paths, options),
+    );
+  const instance = withManifests(
+    group.command("instance").argument("<instance>", "its ID, which is also its Node's name"),
+  )
+    .description("drain and terminate one instance, and wait for its group to replace it")
+    .requiredOption("--name <name>", CLUSTER_NAME)
+    .option("-y, --yes", "delete it; without this, nothing is changed");
+  replacingMachines(instance)
+    .addHelpText("after", examples("delete instance i-0123456789abcdef0 --name prod.example.com --yes"))
+    .action(async (id: string, paths: string[], options: InstanceFlags) =>
+      (await import("./run.js")).deleteInstance(paths, { ...options, instance: id }),
     );
 }

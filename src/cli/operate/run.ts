@@ -4,10 +4,13 @@ import { chooseFrom } from "../../base/suggest.js";
 import { applicable, type Commands } from "../../components/commands.js";
 import { kindOf } from "../../components/kinds.js";
 import {
+  type BackupOptions,
   checkServer,
   type DeleteOptions,
+  type InstanceOptions,
   type RestoreOptions,
   type RollOptions,
+  type RotateOptions,
   type StatusOptions,
 } from "../../operate/commands.js";
 import { type LoadOptions, loadTopologies } from "../../workspace/load.js";
@@ -17,6 +20,11 @@ export interface StatusFlags extends LoadOptions {
   readonly wait?: string;
   readonly server?: string;
   readonly output: "table" | "json";
+}
+
+export interface InstanceFlags extends InstanceOptions, LoadOptions {
+  /** The cluster's. */
+  readonly name: string;
 }
 
 const UNHEALTHY = 2;
@@ -32,6 +40,19 @@ export async function rollingUpdate(words: readonly string[], options: RollOptio
   // kOps has `rolling-update cluster NAME`.
   const [name = "", ...paths] = words[0] === "cluster" && words.length > 1 ? words.slice(1) : words;
   await applicable(commandsFor(name, paths, options).rollingUpdate, Place.ofOption(name))(options, terminal);
+}
+
+export async function deleteInstance(paths: string[], options: InstanceFlags): Promise<void> {
+  const { name } = options;
+  await applicable(commandsFor(name, paths, options).deleteInstance, Place.ofOption(name))(options, terminal);
+}
+
+export async function rotate(name: string, paths: string[], options: RotateOptions & LoadOptions): Promise<void> {
+  await applicable(commandsFor(name, paths, options).rotate, Place.ofOption(name))(options, terminal);
+}
+
+export async function backUp(name: string, paths: string[], options: BackupOptions & LoadOptions): Promise<void> {
+  await applicable(commandsFor(name, paths, options).backUp, Place.ofOption(name))(options, terminal);
 }
 
 export async function restoreEtcd(name: string, paths: string[], options: RestoreOptions & LoadOptions): Promise<void> {

@@ -70,6 +70,15 @@ function commands(topology: GkeTopology): Commands {
       message: "Google replaces the machines of a GKE cluster",
       remedy: "An apply updates its node pools, and so does gcloud container clusters upgrade.",
     },
+    deleteInstance: {
+      message: "Google replaces the machines of a GKE cluster",
+      remedy: "Drain the node, then use gcloud compute instance-groups managed recreate-instances.",
+    },
+    rotate: {
+      message: "Google holds the keys of a GKE cluster",
+      remedy: "Use gcloud container clusters update --start-credential-rotation.",
+    },
+    backUp: { message: "Google runs the etcd of a GKE cluster", remedy: "Use Backup for GKE." },
     restoreEtcd: { message: "Google runs the etcd of a GKE cluster", remedy: "Use Backup for GKE." },
     deleteCluster: {
       message: "Google removes the machines of a GKE cluster",

@@ -77,6 +77,9 @@ function commands(topology: Topology): Commands {
     iamLogin: async (options) => (await import("./operate/login.js")).iamLogin(topology, options),
     status: async (...args) => (await import("./operate/status.js")).status(topology, ...args),
     rollingUpdate: async (...args) => (await import("./operate/roll.js")).rollingUpdate(topology, ...args),
+    deleteInstance: async (...args) => (await import("./operate/delete-instance.js")).deleteInstance(topology, ...args),
+    rotate: async (...args) => (await import("./operate/rotate.js")).rotate(topology, ...args),
+    backUp: async (...args) => (await import("./operate/backup.js")).backUp(topology, ...args),
     restoreEtcd: async (...args) => (await import("./operate/restore.js")).restoreEtcd(topology, ...args),
     deleteCluster: async (...args) => (await import("./operate/delete.js")).deleteCluster(topology, ...args),
   };

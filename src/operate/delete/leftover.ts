@@ -36,7 +36,7 @@ export interface Leftovers<Version extends { readonly key: string } = { readonly
   readonly versions: Versions<Version>;
   /** Matches the whole of any ID that a deployment gets on this cloud. */
   readonly deploymentId: RegExp;
-  /** The command that copies a folder of the store, without its source and destination. */
+  /** The command that copies a folder of the store but for the CA keys, without its source and destination. */
   readonly copyCommand: string;
   close(): void;
 }

@@ -54,8 +54,8 @@ export function protectionOf({ name, deletionProtection }: Topology): InputError
 const AREAS = Object.values(storeAreas);
 const WRITTEN_BY_MASTERS = AREAS.filter(({ writers }) => writers.length > 0).map(({ folder }) => folder);
 const APPLIED = AREAS.filter(({ writers }) => writers.length === 0).map(({ folder }) => folder);
-/** It has the snapshots' checksums, so it is kept with them. */
-const INDEX = "backups.json";
+/** Snapshots are of no use without their checksums and the keys for their Secrets, so these are kept with them. */
+const WITH_BACKUPS = ["backups.json", "encryption.json"];
 
 /**
  * Lists the objects that masters wrote, in this deployment or an earlier one. Only folders named after a deployment ID
@@ -69,7 +69,7 @@ function storeStage({ versions, deploymentId }: Leftovers, store: StoreReader, i
     if (area === undefined) return APPLIED.find((folder) => key.startsWith(folder));
     const [owner = "", ...rest] = key.slice(area.length).split("/");
     if (rest.length === 0 || (owner !== id && !deploymentId.test(owner))) return undefined;
-    return key === `${storeAreas.state.folder}${owner}/${INDEX}` ? key : `${area}${owner}/`;
+    return WITH_BACKUPS.includes(rest.join("/")) ? key : `${area}${owner}/`;
   }
 
   return async () => {
@@ -77,7 +77,7 @@ function storeStage({ versions, deploymentId }: Leftovers, store: StoreReader, i
     const all = (await Promise.all(folders.map((folder) => versions.list(folder)))).flat();
     return [...groupBy(all, ({ key }) => placeOf(key))].flatMap(([place, found]) => {
       if (place === undefined) return [];
-      const isBackup = place.startsWith(SNAPSHOTS_FOLDER) || place.endsWith(INDEX);
+      const isBackup = place.startsWith(SNAPSHOTS_FOLDER) || WITH_BACKUPS.some((name) => place.endsWith(name));
       return {
         kind: isBackup ? "backups" : "objects",
         name: store.url(place),

@@ -54,10 +54,12 @@ export class KubernetesClient {
     readonly server: string,
     private readonly access: () => Promise<Access<Credential | Token>>,
     private readonly options: ClientOptions,
+    /** Drops the credential and the CA, so that the next call reads the keys again. */
+    readonly signOut: () => void = () => {},
   ) {}
 
   withOptions(options: Partial<ClientOptions>): KubernetesClient {
-    return new KubernetesClient(this.server, this.access, { ...this.options, ...options });
+    return new KubernetesClient(this.server, this.access, { ...this.options, ...options }, this.signOut);
   }
 
   /** Returns a reply of any status, after retrying while the API is unreachable, failing or throttling. */

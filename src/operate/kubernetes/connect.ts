@@ -35,13 +35,18 @@ export function connect(
   let held: { credential: Credential | Token; renewAt: number } | undefined;
   const access = async (): Promise<Access<Credential | Token>> => {
     issuer ??= await issuerFor(topology.name, store, deployment, operatorOf(topology).iamSignIn);
+    const { ca } = issuer;
     if (!held || held.renewAt < Date.now()) {
       const credential = await issuer.issue();
       held = { credential, renewAt: (Date.now() + credential.expires.getTime()) / 2 };
     }
-    return { ...route, ca: issuer.ca, credential: held.credential };
+    return { ...route, ca, credential: held.credential };
   };
-  return new KubernetesClient(route.server, access, { retryForMs: RETRY_FOR_MS, signal });
+  const signOut = (): void => {
+    issuer = undefined;
+    held = undefined;
+  };
+  return new KubernetesClient(route.server, access, { retryForMs: RETRY_FOR_MS, signal }, signOut);
 }
 
 /** The CA's key comes first, since its certificates work even while no add-on does. */
@@ -54,11 +59,11 @@ async function issuerFor(
   try {
     const ca = await readCa(store, cluster, deployment);
     return {
-      ca: ca.certificate.toString(),
+      ca: ca.trusted,
       issue: () => issueAdminCredential(ca, `keelson:${store.caller}`, LIFETIME_MS),
     };
   } catch (error) {
     if (!signIn || !(error instanceof InputError)) throw error;
-    return { ca: (await readCaCertificate(store, cluster, deployment)).toString(), issue: signIn.token };
+    return { ca: await readCaCertificate(store, cluster, deployment), issue: signIn.token };
   }
 }

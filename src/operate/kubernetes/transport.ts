@@ -2,6 +2,7 @@ import { request } from "node:https";
 import { text } from "node:stream/consumers";
 import type { Access, Token } from "../access.js";
 import type { Credential } from "../credential.js";
+import { ProxyingAgent } from "../proxy.js";
 
 export interface Call {
   readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -32,7 +33,7 @@ export function exchange(
   const options = {
     method,
     signal,
-    agent: false,
+    agent: new ProxyingAgent({ signal }),
     ca: access.ca,
     ...("key" in credential && { cert: credential.certificate, key: credential.key }),
     servername: access.serverName,

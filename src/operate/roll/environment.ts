@@ -14,8 +14,37 @@ export interface Environment extends Clock {
   lock(): Promise<Lock>;
   /** The pods that a drain of these machines may not evict, each with the flag that would allow it. */
   drainBlockers(machines: readonly MachineView[]): Promise<Blocker[]>;
+  /** Takes a snapshot of etcd, unless it was told not to or the masters cannot. */
+  backUp(): Promise<void>;
+  /** Asks these masters at this moment, and gives the reason of each that is not ready. */
+  probe(masters: readonly MachineView[]): Promise<string[]>;
   /** Idempotent. */
   perform(action: Action): Promise<void>;
+  /** Of a machine that has ended. A successor of the same name may have adopted it, and then keeps it. */
+  removeNode(name: string, hasSuccessor: boolean): Promise<void>;
+}
+
+type Test = (machine: MachineView) => boolean;
+
+/**
+ * The same cluster, in which exactly the chosen machines are due for replacement, whatever their groups' policies. The
+ * excused ones count as healthy.
+ */
+export function replacingOnly(env: Environment, isChosen: Test, isExcused: Test = () => false): Environment {
+  const narrow = (view: View): View => ({
+    ...view,
+    groups: view.groups.map((group) => ({
+      ...group,
+      policy: { ...group.policy, drainAndTerminate: group.policy.drainAndTerminate || group.machines.some(isChosen) },
+      machines: group.machines.map((machine) => ({
+        ...machine,
+        isStale: isChosen(machine),
+        problem: isExcused(machine) ? undefined : machine.problem,
+        node: machine.node && { ...machine.node, needsUpdate: false },
+      })),
+    })),
+  });
+  return { ...env, observe: () => env.observe().then(narrow), confirm: () => env.confirm().then(narrow) };
 }
 
 export interface Clock {

@@ -1,3 +1,5 @@
+import { InputError, Place } from "../../base/problems.js";
+import { backUpNow } from "../backup-now.js";
 import type { Observer } from "../status/observer.js";
 import { waitOf } from "../status/observer.js";
 import type { ClusterStatus } from "../status/types.js";
@@ -8,10 +10,16 @@ import { annotatedNodes, avoid, cordon, removeNode } from "./nodes.js";
 import type { Action } from "./plan.js";
 import { blockersAmong, movablePods } from "./pods.js";
 import { hasSingleMaster } from "./preflight.js";
+import { probeMasters } from "./probe.js";
 import { keyOf, type MachineView, type View, viewOf } from "./view.js";
 
+export interface LiveOptions extends DrainOptions {
+  readonly skipBackup: boolean;
+  readonly validationTimeoutMs: number;
+}
+
 /** The environment of a run against a deployed cluster. */
-export function liveEnvironment(observer: Observer, options: DrainOptions, clock: Clock): Environment {
+export function liveEnvironment(observer: Observer, options: LiveOptions, clock: Clock): Environment {
   const { topology, client, machines: cloud, store } = observer;
   let annotated: ReadonlySet<string> | undefined;
 
@@ -33,8 +41,6 @@ export function liveEnvironment(observer: Observer, options: DrainOptions, clock
 
   async function terminate(machine: MachineView): Promise<void> {
     clock.say(`Terminating ${machine.id} of ${machine.group}.`);
-    // Delete the Node first, since the replacement may get the same name and would inherit the cordon.
-    if (machine.node) await removeNode(client, machine.node.name);
     await cloud.terminate(machine);
   }
 
@@ -56,6 +62,15 @@ export function liveEnvironment(observer: Observer, options: DrainOptions, clock
     }
   }
 
+  async function backUp(): Promise<void> {
+    if (options.skipBackup) return;
+    const { snapshot, failure, isPossible } = await backUpNow(observer, clock, options.validationTimeoutMs);
+    if (snapshot) return clock.say(`Stored the snapshot ${snapshot.name}${failure ? `, but ${failure}` : ""}.`);
+    if (!isPossible) return clock.say(`Going on without a snapshot: ${failure}.`);
+    const remedy = "Mend that and run this again, or add --skip-backup.";
+    throw InputError.at(Place.ofOption(topology.name), `no master is replaced without a snapshot: ${failure}`, remedy);
+  }
+
   return {
     ...clock,
     observe: async () => see(await observer.observe()),
@@ -65,7 +80,10 @@ export function liveEnvironment(observer: Observer, options: DrainOptions, clock
       return groups.flatMap(({ machines }) => machines.flatMap((machine) => waitOf(machine) ?? []));
     },
     lock: () => takeLease(client, store.caller, clock),
+    backUp,
+    probe: (masters) => probeMasters(client, topology.api.serverPort, masters),
     perform,
+    removeNode: (name, hasSuccessor) => removeNode(client, name, hasSuccessor),
     async drainBlockers(machines) {
       const names = new Set(machines.flatMap(({ node }) => node?.name ?? []));
       const pods = names.size === 0 ? [] : await movablePods(client);

@@ -1,5 +1,5 @@
 import type { Role } from "../../model/topology.js";
-import { type GroupView, type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
+import { type GroupView, idOf, type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
 
 export type Reason = "stale" | "begun" | "annotated" | "forced";
 
@@ -42,6 +42,18 @@ export function toTerminate(view: View, journal: Journal, request: Request): Mac
 
 export function isRetiring(machine: MachineView, { retiring }: Journal): boolean {
   return retiring.includes(keyOf(machine));
+}
+
+/** The keys whose machines no longer exist. One that is being recreated in place has no launch time, and may still run. */
+export function endedAmong(keys: readonly string[], { groups }: View): string[] {
+  const machines = groups.flatMap((group) => group.machines);
+  const present = new Set(machines.map((machine) => (machine.launched ? keyOf(machine) : machine.id)));
+  return keys.filter((key) => !present.has(key) && !present.has(idOf(key)));
+}
+
+/** Whether another machine has taken its ID. */
+export function hasSuccessor(key: string, { groups }: View): boolean {
+  return groups.some(({ machines }) => machines.some(({ id }) => id === idOf(key)));
 }
 
 /** `--force` applies to the machines that exist when it is first given, so a resumed run skips their replacements. */

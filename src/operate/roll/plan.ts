@@ -5,7 +5,7 @@ import { olderMasters, runsVersion } from "./skew.js";
 import { type GroupView, type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
 
 export interface Action {
-  /** `avoid` taints a Node, `detach` surges, `drain` evicts its pods, and `terminate` deletes it and its instance. */
+  /** `avoid` taints a Node, `detach` surges, `drain` evicts its pods, and `terminate` ends its instance. */
   readonly kind: "avoid" | "detach" | "drain" | "terminate";
   readonly group: GroupView;
   readonly machines: readonly MachineView[];
@@ -29,7 +29,10 @@ export function nextStep(situation: Situation): Step {
     const step = group.role === "master" ? masterStep(group, situation) : poolStep(group, situation);
     if (step) return step;
   }
-  return { kind: "done" };
+  const ending = view.groups
+    .flatMap(({ machines }) => machines)
+    .filter((machine) => machine.state === "leaving" && isRetiring(machine, journal));
+  return waitFor(ending.map(({ id, group }) => `${id} of ${group} has not ended yet`)) ?? { kind: "done" };
 }
 
 /** An unhealthy master may be replaced only if a run disrupted it, or if its group is the only one requested. */

@@ -1,14 +1,12 @@
-import { InputError, Place } from "../../base/problems.js";
 import type { Environment, Lock } from "./environment.js";
 import { attachedIn } from "./health.js";
-import { withForce } from "./outdated.js";
+import { endedAmong, hasSuccessor, withForce } from "./outdated.js";
+import { Patience } from "./patience.js";
 import { type Action, nextStep } from "./plan.js";
-import { firstFew } from "./pods.js";
 import { findBlockers, throwIfBlocked } from "./preflight.js";
 import { unappliedNotice } from "./skew.js";
-import { type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
+import { idOf, type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
 
-const POLL_MS = 5000;
 /** Time for the cloud to list a master as terminated, or for the load balancer to deregister it. */
 const GRACE_MS = 30_000;
 
@@ -20,14 +18,17 @@ export class Run {
     drain: new Set<string>(),
     terminate: new Set<string>(),
   };
-  #waiting: { readonly since: number; said?: string } | undefined;
+  readonly #patience: Patience;
+  #isBackedUp = false;
 
   constructor(
     private readonly cluster: string,
     private readonly env: Environment,
     private readonly request: Request,
     private readonly validationTimeoutMs: number,
-  ) {}
+  ) {
+    this.#patience = new Patience(cluster, env, validationTimeoutMs, "the rolling update has stopped");
+  }
 
   /** Returns the number of machines that it terminated. */
   async complete(): Promise<number> {
@@ -58,7 +59,7 @@ export class Run {
       if (!isComing && this.env.now() >= graceEnds) {
         throwIfBlocked(this.cluster, await findBlockers(this.env, view, { retiring: [] }, this.request));
       }
-      await this.wait([apiProblem]);
+      await this.#patience.wait([apiProblem]);
     }
   }
 
@@ -66,7 +67,7 @@ export class Run {
     const { env, request } = this;
     let view = await this.observe("confirm");
     while (view.apiProblem !== undefined) {
-      await this.wait([view.apiProblem]);
+      await this.#patience.wait([view.apiProblem]);
       view = await this.observe("confirm");
     }
     const notice = unappliedNotice(view, request);
@@ -74,22 +75,45 @@ export class Run {
     let journal = withForce(lock.journal, view, request);
     throwIfBlocked(this.cluster, await findBlockers(env, view, journal, request));
     for (; ; view = await this.observe()) {
+      if (view.apiProblem === undefined) journal = await this.removeEndedNodes(view, journal, lock);
       let step = nextStep({ view, journal, request, done: this.#done });
+      if ("group" in step && step.group.role === "master" && !this.#isBackedUp) {
+        await env.backUp();
+        this.#isBackedUp = true;
+        continue;
+      }
       if (step.kind === "terminate" && step.group.role === "master") {
         view = await this.observe("confirm");
         step = nextStep({ view, journal, request, done: this.#done });
       }
-      if (step.kind === "done") return lock.save(afterRun(journal, view, request));
+      if (step.kind === "done") return lock.save(afterRun(journal, request));
       if (step.kind === "wait") {
-        await this.wait(step.reasons);
+        await this.#patience.wait(step.reasons);
         continue;
       }
-      this.#waiting = undefined;
-      journal = withAction(journal, view, step);
+      journal = withAction(journal, step);
       await lock.save(journal);
+      // The masters' reports are seconds old by now. Nothing that can take time comes between this and the cloud's call.
+      const failing =
+        step.kind === "terminate" && step.group.role === "master" ? await env.probe(othersThan(step, view)) : [];
+      if (failing.length > 0) {
+        await this.#patience.wait(failing);
+        continue;
+      }
+      this.#patience.reset();
       await env.perform(step);
       for (const machine of step.machines) this.#done[step.kind].add(keyOf(machine));
     }
+  }
+
+  /** Until its machine has ended, a Node keeps its pods' volumes attached and its kubelet from registering anew. */
+  private async removeEndedNodes(view: View, journal: Journal, lock: Lock): Promise<Journal> {
+    const ended = endedAmong(journal.retiring, view);
+    if (ended.length === 0) return journal;
+    for (const key of ended) await this.env.removeNode(idOf(key), hasSuccessor(key, view));
+    const rest = { ...journal, retiring: journal.retiring.filter((key) => !ended.includes(key)) };
+    await lock.save(rest);
+    return rest;
   }
 
   /** The cloud's listings are eventually consistent, so this run's own actions are applied on top of them. */
@@ -106,36 +130,21 @@ export class Run {
     };
     return { ...view, groups: view.groups.map((group) => ({ ...group, machines: group.machines.map(amend) })) };
   }
-
-  private async wait(reasons: readonly string[]): Promise<void> {
-    const { env } = this;
-    const why = firstFew(reasons, "; ");
-    this.#waiting ??= { since: env.now() };
-    if (env.now() - this.#waiting.since >= this.validationTimeoutMs) {
-      const remedy = `keelson status ${this.cluster} has details. Run this again to resume; --validation-timeout sets how long it waits.`;
-      const reasons = [why, ...(await env.explain()).slice(0, 3)].join("; ");
-      throw InputError.at(Place.ofOption(this.cluster), `the rolling update has stopped: ${reasons}`, remedy);
-    }
-    if (why !== this.#waiting.said) env.say(`Waiting: ${why}`);
-    this.#waiting.said = why;
-    await env.sleep(POLL_MS);
-  }
 }
 
 /** Saved before the action, so that the next run knows of everything that was started. */
-function withAction(journal: Journal, view: View, { kind, group, machines }: Action): Journal {
+function withAction(journal: Journal, { kind, group, machines }: Action): Journal {
   const added = kind === "drain" || kind === "terminate" ? machines.map(keyOf) : [];
-  const retiring = [...new Set([...stillThere(journal, view), ...added])];
+  const retiring = [...new Set([...journal.retiring, ...added])];
   return { ...journal, group: group.name, retiring };
 }
 
 /** Keeps the entries of groups that were not requested, for a later run. */
-function afterRun(journal: Journal, view: View, { groups }: Request): Journal {
+function afterRun(journal: Journal, { groups }: Request): Journal {
   const isSettled = groups.length === 0 || groups.includes(journal.group ?? "");
-  return { group: isSettled ? undefined : journal.group, retiring: stillThere(journal, view) };
+  return { group: isSettled ? undefined : journal.group, retiring: journal.retiring };
 }
 
-function stillThere({ retiring }: Journal, { groups }: View): string[] {
-  const keys = new Set(groups.flatMap(({ machines }) => machines.map(keyOf)));
-  return retiring.filter((key) => keys.has(key));
+function othersThan({ group }: Action, { groups }: View): MachineView[] {
+  return groups.filter(({ role, name }) => role === "master" && name !== group.name).flatMap(attachedIn);
 }

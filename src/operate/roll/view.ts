@@ -24,6 +24,7 @@ export interface GroupView {
 
 export interface MachineView extends Machine {
   readonly node: NodeView | undefined;
+  readonly keys?: MachineStatus["keys"];
   /** Why it is unhealthy, as the end of a sentence that starts with its ID. */
   readonly problem: string | undefined;
 }
@@ -54,7 +55,7 @@ export interface MemberView {
 export interface Journal {
   /** The group that was last disrupted. It is expected to be unhealthy, so a run waits for it. */
   readonly group?: string | undefined;
-  /** The keys of the machines that a run has started to drain or terminate. */
+  /** The keys of the machines that a run has started to drain or terminate, until their Nodes are removed. */
   readonly retiring: readonly string[];
   /** The launch time of the newest machine that `--force` found, in milliseconds by the cloud's clock. */
   readonly forcedUpTo?: number | undefined;
@@ -72,6 +73,10 @@ export interface Request {
 /** Distinguishes a machine from a replacement that reuses its ID. */
 export function keyOf({ id, launched }: Machine): string {
   return `${id}@${launched?.getTime() ?? ""}`;
+}
+
+export function idOf(key: string): string {
+  return key.slice(0, key.lastIndexOf("@"));
 }
 
 /** `annotated` has the keys of the machines whose Nodes ask for replacement. */

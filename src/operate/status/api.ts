@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { readSecretsKey } from "../keys/progress.js";
 import { ApiError, type KubernetesClient, messageOf, type Reply } from "../kubernetes/client.js";
 import { type AddonState, readAddonState } from "./addons.js";
 import { type Report, readLeasedReports } from "./reports.js";
@@ -28,16 +29,19 @@ export interface ApiView {
   readonly failingPods: readonly { readonly name: string; readonly node: string | undefined }[];
   readonly reports: readonly Report[];
   readonly addons?: AddonState | undefined;
+  /** The name of the key that every Secret was last found under. */
+  readonly secretsKey?: string | undefined;
 }
 
 export async function viewApi(client: KubernetesClient): Promise<ApiView> {
   try {
-    const [readiness, nodes, pods, reports, addons] = await Promise.all([
+    const [readiness, nodes, pods, reports, addons, secretsKey] = await Promise.all([
       client.send({ method: "GET", path: "/readyz" }),
       client.list("/api/v1/nodes", nodeSchema),
       client.list("/api/v1/namespaces/kube-system/pods", podSchema, { labelSelector: "tier=control-plane" }),
       readLeasedReports(client),
       readAddonState(client),
+      readSecretsKey(client),
     ]);
     return {
       isReachable: true,
@@ -49,6 +53,7 @@ export async function viewApi(client: KubernetesClient): Promise<ApiView> {
         .map(({ metadata, spec }) => ({ name: metadata.name, node: spec.nodeName })),
       reports,
       addons,
+      secretsKey,
     };
   } catch (error) {
     if (error instanceof ApiError) return withoutApi(error.reason);

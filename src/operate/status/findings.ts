@@ -65,7 +65,13 @@ export function warningsOf(facts: Facts, topology: Topology): Finding[] {
     const message = `${name} of ${group ?? "the cluster"} expires within ${days} ${days === 1 ? "day" : "days"}`;
     return days > 0 && days <= EXPIRY_NOTICE_DAYS ? finding("certificate", name, group, message) : [];
   });
-  return [...leftOver, ...expiring, ...backupWarnings(facts, topology), ...addonWarnings(facts)];
+  return [
+    ...leftOver,
+    ...expiring,
+    ...backupWarnings(facts, topology),
+    ...rotationWarnings(facts),
+    ...addonWarnings(facts),
+  ];
 }
 
 /** Never a problem, since that would stop the rolling update that may mend it. */
@@ -79,7 +85,18 @@ function addonWarnings({ addons }: Facts): Finding[] {
   return [...failures, finding("addon", "all", undefined, message)];
 }
 
-function backupWarnings({ time, backup }: Facts, { backup: schedule }: Topology): Finding[] {
+function rotationWarnings({ name, keys }: Facts): Finding[] {
+  if (!keys?.rotation) return [];
+  const { subject, phase } = keys.rotation;
+  const message = `a rotation is in its phase "${phase}": keelson rotate ${subject} ${name} --yes finishes it`;
+  return [finding("keys", subject, undefined, message)];
+}
+
+function backupWarnings({ time, backup, backupFailure }: Facts, { backup: schedule }: Topology): Finding[] {
+  if (backupFailure) {
+    const { group, reason } = backupFailure;
+    return [finding("backup", "main", group, `the last backup of etcd failed on ${group}: ${reason}`)];
+  }
   if (!schedule) return [];
   if (!backup) return [finding("backup", "main", undefined, "there is no backup of etcd yet")];
   const isOverdue = time.getTime() - backup.time.getTime() > OVERDUE_INTERVALS * schedule.intervalSeconds * 1000;

@@ -1,13 +1,14 @@
 import { compare, sortedSet } from "../../base/order.js";
 import type { Role, Topology } from "../../model/topology.js";
 import type { Snapshot } from "../backups.js";
+import type { KeyProgress } from "../keys/progress.js";
 import type { Machine, MachineGroup } from "../machines.js";
 import { judgeAddons } from "./addons.js";
 import type { ApiView } from "./api.js";
 import { judgeEtcd } from "./etcd.js";
 import { problemsOf, warningsOf } from "./findings.js";
 import { isFresh, type Report } from "./reports.js";
-import type { Certificate, ClusterStatus, Finding, MachineStatus } from "./types.js";
+import type { Certificate, ClusterStatus, Finding, MachineStatus, SecretsStatus } from "./types.js";
 
 /** The raw data of one status check. */
 export interface Evidence {
@@ -18,6 +19,7 @@ export interface Evidence {
   /** Of any age, from Leases and the store. */
   readonly reports: readonly Report[];
   readonly snapshot: Snapshot | undefined;
+  readonly keys?: KeyProgress | undefined;
 }
 
 export function judge(topology: Topology, evidence: Evidence): ClusterStatus {
@@ -36,6 +38,9 @@ export function judge(topology: Topology, evidence: Evidence): ClusterStatus {
     addons: judgeAddons(topology.addons, api.addons),
     certificates: certificatesOf([...latest.values()]),
     backup: snapshot && { name: snapshot.name, time: new Date(snapshot.time * 1000) },
+    backupFailure: backupFailureOf([...latest.values()], snapshot),
+    keys: evidence.keys,
+    secrets: secretsOf([...fresh.values()], api),
   };
   const problems = problemsOf(facts);
   const reported = sortedSet([...fresh.values()].flatMap(({ warnings = [] }) => warnings)).map(
@@ -76,7 +81,21 @@ function judgeMachine(machine: Machine, role: Role, api: ApiView, report: Report
     return pods.length > 0 ? `has pods that are not ready: ${pods.join(", ")}` : undefined;
   };
   const problem = fault();
-  return { ...machine, node, isReady: problem === undefined, problem, waitingFor: undefined };
+  return { ...machine, node, isReady: problem === undefined, problem, keys: report?.keys, waitingFor: undefined };
+}
+
+function backupFailureOf(reports: readonly Report[], snapshot: Snapshot | undefined): ClusterStatus["backupFailure"] {
+  const [last] = reports
+    .flatMap(({ group, backup }) => (backup?.failure ? { group, ...backup.failure } : []))
+    .filter(({ time }) => time >= (snapshot?.time ?? 0))
+    .sort((a, b) => b.time - a.time);
+  return last && { group: last.group, time: new Date(last.time * 1000), reason: last.reason };
+}
+
+function secretsOf(reports: readonly Report[], { isReachable, secretsKey }: ApiView): SecretsStatus {
+  if (!isReachable || !reports.some(({ keys }) => keys)) return "unknown";
+  if (reports.every(({ keys }) => !keys?.encryption)) return "not encrypted";
+  return reports.every(({ keys }) => keys?.encryption === secretsKey) ? "encrypted" : "encrypting";
 }
 
 function certificatesOf(reports: readonly Report[]): Certificate[] {

@@ -4,6 +4,7 @@ import { InputError } from "../../base/problems.js";
 import type { Topology } from "../../model/topology.js";
 import { readSnapshots } from "../backups.js";
 import { type Deployment, hasCa, hasPublishedCa, readDeployment } from "../deployment.js";
+import { readKeyProgress } from "../keys/progress.js";
 import type { KubernetesClient } from "../kubernetes/client.js";
 import { type ConnectOptions, connect } from "../kubernetes/connect.js";
 import type { Machines } from "../machines.js";
@@ -96,17 +97,18 @@ export class Observer {
     this.store.close();
   }
 
-  private async gather(): Promise<Evidence> {
+  async gather(): Promise<Evidence> {
     const { topology, store, deployment } = this;
     const api = await this.viewApi();
     const masters = topology.groups.filter(({ role }) => role === "master");
-    const [groups, [snapshot], stored] = await Promise.all([
+    const [groups, [snapshot], keys, stored] = await Promise.all([
       this.machines.groups(),
       readSnapshots(store, deployment),
+      readKeyProgress(store, deployment),
       Promise.all(masters.map(({ name }) => readStoredReport(store, deployment, name))),
     ]);
     const reports = [...api.reports, ...stored.flatMap((report) => report ?? [])];
-    return { time: api.time ?? new Date(), server: this.client.server, api, groups, reports, snapshot };
+    return { time: api.time ?? new Date(), server: this.client.server, api, groups, reports, snapshot, keys };
   }
 
   private async viewApi(): Promise<ApiView> {

@@ -26,6 +26,19 @@ const reportSchema = z.object({
   certificates: z.array(z.object({ name: z.string(), expires: z.int() })),
   /** What the master cannot do, though it serves. Older masters send none. */
   warnings: z.array(z.string()).optional(),
+  /** Masters from an older Keelson send none, and cannot take part in a rotation. */
+  keys: z
+    .object({
+      /** Of the keyring that it booted with. */
+      generation: z.int(),
+      /** The name of the key that it encrypts Secrets with, or empty. */
+      encryption: z.string(),
+      /** False while a discovery bucket lacks its token keys. */
+      isPublished: z.boolean(),
+    })
+    .optional(),
+  /** Only from a master that takes a backup on request. `failure` is its last, which may be long mended. */
+  backup: z.object({ failure: z.object({ time: z.int(), request: z.int(), reason: z.string() }).optional() }).nullish(),
   /** By cluster. Null when the member does not answer. */
   etcd: z.record(z.string(), memberSchema.nullable()),
 });
@@ -33,6 +46,8 @@ const leaseSchema = z.object({ metadata: z.object({ annotations: z.record(z.stri
 
 /** A master's own health report: see src/boot/program/master/report.sh. */
 export type Report = z.infer<typeof reportSchema>;
+
+export type MasterKeys = NonNullable<Report["keys"]>;
 
 export function isFresh({ time }: Report, now: Date): boolean {
   return Math.abs(now.getTime() / 1000 - time) <= FRESH_SECONDS;

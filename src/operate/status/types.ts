@@ -1,4 +1,6 @@
+import type { KeyProgress } from "../keys/progress.js";
 import type { Machine, MachineGroup } from "../machines.js";
+import type { MasterKeys } from "./reports.js";
 
 /** A cluster at one moment. */
 export interface ClusterStatus {
@@ -18,10 +20,18 @@ export interface ClusterStatus {
   readonly certificates: readonly Certificate[];
   /** The newest snapshot. */
   readonly backup: { readonly name: string; readonly time: Date } | undefined;
+  /** The last attempt, unless a snapshot has been taken since. */
+  readonly backupFailure: { readonly group: string; readonly time: Date; readonly reason: string } | undefined;
+  /** Undefined until keys are first rotated. */
+  readonly keys: KeyProgress | undefined;
+  readonly secrets: SecretsStatus;
 }
 
+/** `encrypting` lasts until every Secret is under the key that masters write with. `unknown` lacks the evidence. */
+export type SecretsStatus = "encrypted" | "encrypting" | "not encrypted" | "unknown";
+
 export interface Finding {
-  readonly kind: "api" | "group" | "machine" | "etcd" | "certificate" | "backup" | "store" | "addon";
+  readonly kind: "api" | "group" | "machine" | "etcd" | "certificate" | "backup" | "store" | "addon" | "keys";
   /** The name of the group, machine or etcd cluster, and so on. */
   readonly subject: string;
   /** The group that it is about, if it is about only one. */
@@ -41,6 +51,8 @@ export interface MachineStatus extends Machine {
   readonly isReady: boolean;
   /** Why not, as the rest of a sentence that begins with the machine's name. */
   readonly problem: string | undefined;
+  /** From a master's fresh report. */
+  readonly keys?: MasterKeys | undefined;
   /** From its console, when that was asked for. */
   readonly waitingFor: string | undefined;
 }

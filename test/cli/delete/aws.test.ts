@@ -204,7 +204,9 @@ it("previews, and says that a destroy takes the backups with the cluster's own b
   expect(refusal).toBe("");
   expect(stdout).toMatch(/^remove +load balancer +a2 +shop\/web$/m);
   expect(stdout).toMatch(/^remove +objects +s3:\S+\/state\/sg-1\/ +1,?100 versions$/m);
-  expect(stdout).toMatch(/DESTROY DELETES.*\n +aws s3 sync s3:\S+\/secrets\/backups\/ demo.example.com-backups/);
+  expect(stdout).toMatch(
+    /DESTROY DELETES.*\n +aws s3 sync --exclude '\*keys.json' s3:\S+\/secrets\/ demo.example.com-backups/,
+  );
   expect([changes, versions.length]).toEqual([[], 1101]);
 });
 

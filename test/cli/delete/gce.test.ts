@@ -54,7 +54,11 @@ const others = () => ({
   [`${ZONE}/disks/pvc-2`]: { labels: { "k8s-io-claimed-by": resourceName(neighbour) } },
 });
 const keptObjects = [`demo.au/state/${ID}/x`, "demo/state/nested/config/nodes/deployment.json", DEPLOYMENT];
-const backups = [`demo/secrets/backups/${ID}/a/part`, `demo/state/${ID}/backups.json`];
+const backups = [
+  `demo/secrets/backups/${ID}/a/part`,
+  `demo/secrets/${ID}/encryption.json`,
+  `demo/state/${ID}/backups.json`,
+];
 
 /** Pages of one item each. */
 function page(url, all, wrap = (items) => items) {
@@ -138,7 +142,7 @@ it("removes what is this cluster's alone, machines first, and keeps data", async
 
 it("deletes each kind of data only when told", async () => {
   await run("--yes", "--delete-volumes");
-  expect([claim in resources, objects.length]).toEqual([false, 5]);
+  expect([claim in resources, objects.length]).toEqual([false, 6]);
   await run("--yes", "--delete-backups");
   expect(objects.map(({ name }) => name)).toEqual(keptObjects);
 });

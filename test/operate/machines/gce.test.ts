@@ -9,7 +9,7 @@ const nodes = topology.groups.find(({ role }) => role === "node");
 const applied = all("google_compute_instance_group_manager").find(({ name }) => name.startsWith(nodes.name));
 const TEMPLATES = "compute/v1/projects/demo-project/global/instanceTemplates";
 
-let [members, targetSize, calls, failures, outcome, machines] = [];
+let [members, abandoned, targetSize, calls, failures, outcome, machines] = [];
 const named = (url) => members.find(({ name }) => url === `zones/${ZONE}/instances/${name}`);
 const error = (status, reason) => [status, { error: { message: "as set up", errors: [{ reason }] } }];
 const member = (name, template, more = {}) => ({
@@ -33,9 +33,15 @@ const ROUTES = {
       creationTimestamp: "2026-01-01T19:04:05.000-08:00",
       networkInterfaces: [{ networkIP: "10.0.0.7" }],
     };
-    const made = members
+    const made = [...members, ...abandoned]
       .filter(({ instanceStatus }) => instanceStatus)
-      .map(({ name, lastStartTimestamp }) => ({ name, lastStartTimestamp, ...common }));
+      .map(({ name, labels, lastStartTimestamp, instanceStatus }) => ({
+        name,
+        labels,
+        lastStartTimestamp,
+        status: instanceStatus,
+        ...common,
+      }));
     return page("items", query.filter === 'labels.k8s-io-cluster-name = "demo-k8s-local"' ? made : [], query);
   },
   [`POST ${MANAGER}/createInstances`](_, { instances: [{ name }] }) {
@@ -45,6 +51,17 @@ const ROUTES = {
   [`POST ${MANAGER}/deleteInstances`](_, { instances: [url] }) {
     Object.assign(named(url), { currentAction: "DELETING", version: {} });
     targetSize--;
+  },
+  [`POST ${MANAGER}/abandonInstances`](_, { instances: [url] }) {
+    abandoned.push(...members.splice(members.indexOf(named(url)), 1));
+    targetSize--;
+  },
+  "GET instances/old": () => ({ labels: { own: "label", ...members[0].labels }, labelFingerprint: "f" }),
+  "POST instances/old/setLabels"(_, { labels, labelFingerprint }) {
+    if (labelFingerprint === "f" && labels.own) members[0].labels = labels;
+  },
+  "DELETE instances/old"() {
+    abandoned[0].instanceStatus = "STOPPING";
   },
   [`POST ${MANAGER}/applyUpdatesToInstances`](_, { instances: [url] }) {
     Object.assign(named(url), member(named(url).name, "two", { currentAction: "RECREATING" }));
@@ -71,12 +88,13 @@ beforeEach(async () => {
   vi.stubEnv("GOOGLE_OAUTH_ACCESS_TOKEN", "mine");
   vi.stubEnv("NO_PROXY", "127.0.0.1");
   [members, targetSize, calls, failures, outcome] = [[member("old", "one"), member("new", "two")], 2, [], {}, {}];
+  abandoned = [];
   machines = await operatorOf(topology).openMachines();
 });
 
 const read = async () => (await machines.groups()).find(({ name }) => name === nodes.name);
 const machine = async (id) => (await read()).machines.find((each) => each.id === id);
-const changes = () => calls.filter(({ method }) => /^(create|delete|apply|resize)/.test(method));
+const changes = () => calls.filter(({ method }) => /^(create|delete|apply|resize|abandon)/.test(method));
 
 it("lists every group of the manifest, across pages", async () => {
   const groups = await machines.groups();
@@ -118,31 +136,44 @@ it("tells a machine from its successor by when it last started", async () => {
   expect(calls.find(({ method }) => method === "instances").query.fields).toContain("lastStartTimestamp");
 });
 
-it("surges by one, however often it is asked, and ends at the size that it began with", async () => {
+it("surges outside the group's size, so that an apply meanwhile has nothing to take back", async () => {
   const old = await machine("old");
   await machines.detach(old);
   await machines.detach(old);
-  expect(members[2].name).toMatch(/^nodes-[a-z0-9-]{1,57}$/);
-  expect([targetSize, (await read()).desired]).toEqual([3, 2]);
+  expect(members[1].name).toMatch(/^nodes-[a-z0-9-]{1,57}$/);
+  expect([targetSize, (await read()).desired]).toEqual([2, 2]);
   expect((await read()).machines.filter(({ isDetached }) => isDetached)).toEqual([{ ...old, isDetached: true }]);
+
   await machines.terminate(old);
+  expect((await machine("old")).state).toBe("leaving");
+  failures.old = [error(404, "notFound")];
   await machines.terminate(old);
-  expect(changes().map(({ method }) => method)).toEqual(["createInstances", "deleteInstances"]);
+  expect(changes().map(({ method }) => method)).toEqual(["createInstances", "abandonInstances"]);
   expect([targetSize, (await read()).desired]).toEqual([2, 2]);
 });
 
-it("remembers a surge whose successor was itself replaced first", async () => {
-  await machines.detach(await machine("old"));
-  const successor = await machine(members[2].name);
-  await machines.detach(successor);
-  await machines.terminate(successor);
-  await machines.terminate(await machine("old"));
-  expect(targetSize).toBe(2);
+it("leaves an instance that a user has abandoned alone", async () => {
+  abandoned.push(member("stranger", "one"));
+  expect(await machine("stranger")).toBeUndefined();
 });
 
-it("does not leave a zone short when an apply has taken the surge back", async () => {
-  const old = await machine("old");
-  await machines.detach(old);
+/** As a run leaves it that was interrupted between its two calls. */
+async function halfDetach(id) {
+  failures.abandonInstances = [error(403, "forbidden")];
+  await refusal(machines.detach(await machine(id)));
+  return machine(id);
+}
+
+it("finishes a surge that was interrupted, even if its successor was itself replaced first", async () => {
+  const old = await halfDetach("old");
+  expect([old.isDetached, targetSize, (await read()).desired]).toEqual([true, 3, 2]);
+  await machines.terminate(await halfDetach(members[2].name));
+  await machines.terminate(old);
+  expect([targetSize, members[0].currentAction]).toEqual([2, "DELETING"]);
+});
+
+it("does not leave a zone short when an apply has taken that surge back", async () => {
+  const old = await halfDetach("old");
   targetSize = nodes.minSize;
   await machines.terminate(old);
   expect([targetSize, members[0].currentAction]).toEqual([nodes.minSize, "DELETING"]);
@@ -151,7 +182,9 @@ it("does not leave a zone short when an apply has taken the surge back", async (
 it("repeats a throttled or failed change under the same request ID", async () => {
   failures.createInstances = [error(403, "rateLimitExceeded"), error(503, "backendError")];
   await machines.detach(await machine("old"));
-  const [first, ...later] = changes().map(({ query }) => query.requestId);
+  const [first, ...later] = changes()
+    .slice(0, -1)
+    .map(({ query }) => query.requestId);
   expect(first).toHaveLength(36);
   expect(later).toEqual([first, first]);
 });

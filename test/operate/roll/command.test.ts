@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import "../../../src/components/self-managed/operate/roll.js";
+import "../../../src/components/self-managed/operate/delete-instance.js";
 import { put, useWorkspace } from "../../cli/create/harness.js";
 import { keelson } from "../../support/cli.js";
 import { manifest } from "../../support/clusters.js";
@@ -96,9 +97,9 @@ test("it replaces the master, then surges, drains and ends the node", async () =
   expect({ stdout, refusal }).toEqual({ stdout: expect.stringContaining("replaced 2 machines"), refusal: "" });
   expect(stderr).toContain("Draining i-node of nodes.");
   expect(changes).toEqual([
-    ...["PATCH nodes/i-master", "DELETE nodes/i-master", "terminate i-master"],
+    ...["PATCH nodes/i-master", "terminate i-master", "DELETE nodes/i-master"],
     ...["PATCH nodes/i-node", "detach i-node"],
-    ...["PATCH nodes/i-node", "POST bare/eviction", "DELETE nodes/i-node", "terminate i-node"],
+    ...["PATCH nodes/i-node", "POST bare/eviction", "terminate i-node", "DELETE nodes/i-node"],
   ]);
   expect((await run()).stdout).toContain("No machine is to be replaced.");
 });
@@ -114,6 +115,25 @@ test("an interruption releases the lock, and the next run goes on", async () => 
   expect((await run()).stdout).toContain("An earlier run stopped at nodes.");
   await run("--yes");
   expect(machines.map(({ id }) => id)).toEqual(["i-master-new", "i-node-new"]);
+});
+
+test("delete instance replaces the one that is named, stale or not", async () => {
+  const remove = (id, ...flags) => keelson("delete", "instance", id, "--name", NAME, "--server", api.url, ...flags);
+  machines[1].isStale = false;
+  expect((await remove("i-nod")).refusal).toMatch(/no such instance.*i-node/s);
+  expect((await remove("i-master")).refusal).toContain("--allow-outage");
+  expect((await remove("i-node", ...consent)).stdout).toContain("Add --yes to replace 1 machine.");
+  expect(changes).toEqual([]);
+
+  expect((await remove("i-node", "--yes", ...consent)).stdout).toContain("i-node is deleted");
+  expect(machines.map(({ id }) => id)).toEqual(["i-master", "i-node-new"]);
+});
+
+test("delete instance removes a broken node while another is broken too", async () => {
+  launch("i-other", "nodes", false);
+  for (const machine of machines.slice(1)) machine.state = "stopped";
+  await keelson("delete", "instance", "i-node", "--name", NAME, "--server", api.url, "--yes", ...consent);
+  expect(machines.map(({ id }) => id)).toEqual(["i-master", "i-other", "i-node-new"]);
 });
 
 test("--cloudonly ends one named master, and asks the API nothing", async () => {

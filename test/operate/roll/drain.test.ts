@@ -23,6 +23,9 @@ function node(
     state.pods = onSleep(state.pods);
   });
   const client = clientOf(({ method, path, body }) => {
+    if (method === "GET" && path.endsWith("/nodes/i-1")) {
+      return [200, { metadata: { resourceVersion: "1" }, spec: {}, status: { nodeInfo: { bootID: "b" } } }];
+    }
     if (method === "GET") return [200, { metadata: {}, items: path.includes("nodeName%3Di-1") ? state.pods : [] }];
     if (method === "PATCH") return [200, state.patches.push(body)];
     if (isBlocked(clock.time)) return refusal;
@@ -51,7 +54,9 @@ test("it cordons, leaves the load balancers, and evicts all but static pods and 
   await run();
   expect(state.evicted).toEqual(["web", "finished", "addon"]);
   const labels = { "node.kubernetes.io/exclude-from-external-load-balancers": "" };
-  expect(state.patches).toEqual([{ metadata: { labels }, spec: { unschedulable: true } }]);
+  expect(state.patches).toEqual([
+    { metadata: { labels, annotations: { "keelson/drained-boot": "b" } }, spec: { unschedulable: true } },
+  ]);
 });
 
 test.each([

@@ -36,6 +36,8 @@ async function rollThrough(shape, force, fuses) {
   expect(simulation.terminations()).toHaveLength(before.length);
   for (const { name, desired } of simulation.groups) expect(simulation.serving(name)).toHaveLength(desired);
   expect(simulation.journal.group).toBeUndefined();
+  expect([...simulation.leftNodes]).toEqual([]);
+  expect(simulation.backups[0]).toBeLessThanOrEqual(simulation.log.findIndex((line) => line.includes("master")));
   return kills;
 }
 

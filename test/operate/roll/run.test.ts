@@ -169,3 +169,24 @@ describe("nodes", () => {
     expect(simulation.alive("nodes")).not.toContain(node);
   });
 });
+
+test("a master that fails after the reports were checked keeps another from being terminated", async () => {
+  const simulation = new Simulation();
+  const [other] = simulation.alive("master-c");
+  let saves = 0;
+  // The first save is for the drain, and the second comes just before the termination.
+  simulation.afterSave = () => (other.isDown ||= ++saves === 2);
+
+  await expect(simulation.run()).rejects.toThrow("has stopped");
+
+  expect(simulation.said).toContain(`Waiting: ${other.id} failed the last check`);
+  expect(simulation.log).toEqual(["drain master-a"]);
+});
+
+test("one snapshot is taken before the first master, and none for nodes alone", async () => {
+  const simulation = new Simulation();
+  await simulation.run({ groups: ["master-a", "master-b", "master-c"] });
+  await simulation.run();
+  expect(simulation.terminations()).toHaveLength(6);
+  expect(simulation.backups).toEqual([0]);
+});

@@ -26,6 +26,11 @@ export class Simulation {
   fuse = Infinity;
   isLocked = false;
   afterAction = (_kind) => {};
+  afterSave = () => {};
+  /** How long the log was at each snapshot. */
+  backups = [];
+  /** The Nodes of terminated machines. */
+  leftNodes = new Set();
   #made = 0;
 
   constructor({ masters = 3, pools = [{}], bastion = false, inPlace = false, lagMs = 0, bootMs = 60_000 } = {}) {
@@ -75,7 +80,19 @@ export class Simulation {
 
   view() {
     const isUp = this.hasQuorum();
-    const shown = ({ id, group, template, version, launched, detached, hasBooted, hasNode, isDown, needsUpdate }) => {
+    const shown = ({
+      id,
+      group,
+      template,
+      version,
+      launched,
+      detached,
+      hasBooted,
+      hasNode,
+      isDown,
+      needsUpdate,
+      keys,
+    }) => {
       const node = isUp && hasNode ? { name: id, isReady: !isDown, version, needsUpdate } : undefined;
       const isReady = group.role === "bastion" ? hasBooted : node?.isReady;
       const [isStale, isDetached] = [template !== this.template, detached + this.lagMs <= this.time];
@@ -88,6 +105,7 @@ export class Simulation {
         isStale,
         isDetached,
         node,
+        keys,
         problem,
       };
     };
@@ -108,14 +126,17 @@ export class Simulation {
     };
   }
 
-  run(request = {}) {
-    const call =
-      (act) =>
-      async (...args) => {
-        this.burn();
-        return act(...args);
-      };
-    const env = {
+  /** Makes it one of the calls at which a run can be killed. */
+  call =
+    (act) =>
+    async (...args) => {
+      this.burn();
+      return act(...args);
+    };
+
+  environment() {
+    const { call } = this;
+    return {
       now: () => this.time,
       say: (line) => this.said.push(line),
       sleep: call((ms) => {
@@ -128,6 +149,20 @@ export class Simulation {
         this.alive("").flatMap(({ id, hasBooted }) => (hasBooted ? [] : `${id} waits for its image`)),
       ),
       drainBlockers: call(() => []),
+      backUp: call(() => this.backups.push(this.log.length)),
+      probe: call((masters) =>
+        masters.flatMap(({ id }) =>
+          this.serving("").some((each) => each.id === id) ? [] : `${id} failed the last check`,
+        ),
+      ),
+      removeNode: call((id, hasSuccessor) => {
+        expect(
+          this.machines.some((each) => each.id === id && each.isDrained),
+          `${id} has not ended`,
+        ).toBe(false);
+        expect(hasSuccessor).toBe(this.machines.some((each) => each.id === id));
+        this.leftNodes.delete(id);
+      }),
       perform: call(({ kind, machines }) => {
         for (const { id } of machines) this.perform(kind, id);
         this.settle();
@@ -138,6 +173,7 @@ export class Simulation {
         this.isLocked = true;
         const save = call((journal) => {
           this.journal = JSON.parse(JSON.stringify(journal));
+          this.afterSave();
         });
         const release = call(() => {
           this.isLocked = false;
@@ -145,8 +181,11 @@ export class Simulation {
         return { journal: this.journal, save, release };
       }),
     };
+  }
+
+  run(request = {}) {
     const defaults = { groups: [], force: false, allowOutage: false, kubernetesVersion: this.version };
-    return new Run("c.example.com", env, { ...defaults, ...request }, 600_000).complete();
+    return new Run("c.example.com", this.environment(), { ...defaults, ...request }, 600_000).complete();
   }
 
   burn() {
@@ -162,8 +201,7 @@ export class Simulation {
     else if (kind === "drain") machine.isDrained = true;
     else {
       expect(machine.hasNode && !machine.isDrained, `${id} was not drained`).toBeFalsy();
-      machine.hasNode = false;
-      this.burn();
+      if (machine.hasNode) this.leftNodes.add(id);
       machine.ended = this.time;
     }
     this.log.push(`${kind} ${group.name}`);

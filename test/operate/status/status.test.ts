@@ -70,6 +70,7 @@ beforeEach(() => {
     const leases = reports.map((each) => ({ metadata: { annotations: { "keelson/report": JSON.stringify(each) } } }));
     const items = { nodes, pods, leases }[url.pathname.split("/").at(-1)];
     if (url.pathname.endsWith("/keelson-addons")) return [200, { data: { state: JSON.stringify(addonState) } }];
+    if (url.pathname.endsWith("/keelson-encryption")) return [404];
     return [200, items ? { metadata: {}, items } : "ok", { date: new Date(now * 1000).toUTCString() }];
   };
 });
@@ -128,6 +129,31 @@ describe("a healthy cluster", () => {
       ...[a, b, c].map((group) => ["etcd/peer.crt", group]),
       ["ca.crt", null],
     ]);
+  });
+
+  it("gives the reason of a failed backup, until a later one is stored", async () => {
+    reportOf(b).backup = { failure: { time: NOW - 60, request: 0, reason: "no room" } };
+    const { healthy, warnings, backupFailure } = await json();
+    expect([healthy, messages(warnings)]).toEqual([true, [`the last backup of etcd failed on ${b}: no room`]]);
+    expect(backupFailure).toEqual({ group: b, time: "2025-12-31T23:59:00.000Z", reason: "no room" });
+    objects["state/d1/backups.json"].snapshots[0].time = NOW - 30;
+    expect(await json()).toMatchObject({ warnings: [], backupFailure: null });
+  });
+
+  it("shows the phase of a rotation, and how far it has come", async () => {
+    const rotation = { subject: "ca", kinds: ["ca"], phase: "switch", since: NOW - 300 };
+    objects["state/d1/rotation.json"] = { generation: 5, rotation, rotated: { "encryption-key": NOW - 3 * DAY } };
+    for (const report of reports)
+      report.keys = { generation: report.group === a ? 5 : 4, encryption: "k", isPublished: true };
+    const { stdout, code } = await run();
+    expect(code).toBe(0);
+    expect(stdout).toContain("Secrets in etcd: encrypting.\nLast rotated: encryption-key 3d ago.\n");
+    expect(stdout).toContain('the phase "switch" began 5m ago, and has reached 1 of 3 masters');
+    expect(await json()).toMatchObject({
+      rotation: { subject: "ca", phase: "switch", since: "2025-12-31T23:55:00.000Z" },
+      rotated: { ca: null, "encryption-key": "2025-12-29T00:00:00.000Z" },
+      warnings: [{ kind: "keys" }],
+    });
   });
 
   it("gets warnings for what can wait", async () => {

@@ -1,11 +1,23 @@
+import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { InputError, Place } from "../../../base/problems.js";
 import { causeOf } from "../../../operate/cause.js";
+import { ProxyingAgent } from "../../../operate/proxy.js";
 
 const DENIED = /^(AccessDenied|UnauthorizedOperation)/;
 const SIGNED_OUT = /^(ExpiredToken|RequestExpired|AuthFailure|InvalidClientTokenId|CredentialsProviderError)/;
 
 /** The SDK has no default timeouts, and would hang behind a firewall that drops packets. */
-export const requestHandler = { connectionTimeout: 10_000, requestTimeout: 30_000, throwOnRequestTimeout: true };
+export const requestHandler = {
+  connectionTimeout: 10_000,
+  requestTimeout: 30_000,
+  throwOnRequestTimeout: true,
+  httpsAgent: new ProxyingAgent({ keepAlive: true }),
+};
+
+/** The SDK's usual credentials. Left to itself, it would fetch those of single sign-on without the proxy. */
+export function ownCredentials(): ReturnType<typeof defaultProvider> {
+  return defaultProvider({ clientConfig: { requestHandler } });
+}
 
 /** The SDK backs off between attempts. Its default of three is too few in an account that is being throttled. */
 export const MAX_ATTEMPTS = 8;

@@ -9,6 +9,12 @@ export function operator(topology: AwsTopology): Operator {
   return {
     ...(clusterId !== undefined && { iamSignIn: iamSignIn(topology, clusterId) }),
     openStore: async () => (await import("./store.js")).openAwsStore(topology),
+    openCopy: async (copy) =>
+      (await import("./store.js")).openAwsStore(
+        { ...topology, store: { ...copy, administrators: [] } },
+        "etcd.backup.copyTo.region",
+      ),
+    openInventory: async () => (await import("./inventory.js")).openAwsInventory(topology),
     openMachines: async () => (await import("./machines.js")).openAwsMachines(topology),
     openLeftovers: async () => (await import("./leftovers/index.js")).openAwsLeftovers(topology),
   };

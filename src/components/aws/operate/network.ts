@@ -1,13 +1,13 @@
 import { EC2Client, paginateDescribeSubnets, paginateDescribeVpcs } from "@aws-sdk/client-ec2";
 import type { FoundNetwork, FoundSubnet, NetworkFinder } from "../../../create/look-up.js";
-import { requestHandler } from "./calls.js";
+import { ownCredentials, requestHandler } from "./calls.js";
 
 /**
  * Queries EC2 with the SDK's default credentials, endpoint settings and retries. It uses filters instead of IDs, so
  * that an unknown ID gives an empty result instead of an error that hides the other IDs.
  */
 export function awsNetworkFinder(region: string): NetworkFinder {
-  const client = new EC2Client({ region, requestHandler });
+  const client = new EC2Client({ region, requestHandler, credentials: ownCredentials() });
 
   async function subnetsWhere(Name: string, values: readonly string[]): Promise<FoundSubnet[]> {
     const found: FoundSubnet[] = [];

@@ -5,9 +5,15 @@ import { actions } from "../addons/permissions.js";
 export const operatorPermissions: readonly OperatorPermissions[] = [
   // Without ListBucket, S3 denies an object that does not exist yet.
   { task: "Every command: the store", read: actions("s3", "GetObject ListBucket"), write: [] },
-  { task: "`restore etcd`", read: [], write: actions("s3", "PutObject") },
+  { task: "`restore etcd`, `rotate`", read: [], write: actions("s3", "PutObject") },
+  { task: "With `storeKmsKey`: the key", read: actions("kms", "Decrypt"), write: actions("kms", "GenerateDataKey") },
   {
-    task: "`status`, `rolling-update`",
+    task: "`restore etcd --wait`",
+    read: [...actions("ec2", "DescribeVolumes"), ...actions("elasticloadbalancing", "DescribeLoadBalancers")],
+    write: [],
+  },
+  {
+    task: "`status`, `backup`, and the commands that replace instances",
     read: [
       ...actions("autoscaling", "DescribeAutoScalingGroups DescribeScalingActivities"),
       ...actions("ec2", "DescribeInstances GetConsoleOutput"),

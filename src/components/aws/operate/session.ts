@@ -2,7 +2,7 @@ import { AssumeRoleCommand, GetCallerIdentityCommand, STSClient, type STSClientC
 import { InputError, Place } from "../../../base/problems.js";
 import { causeOf } from "../../../operate/cause.js";
 import type { AssumeRole, AwsTopology } from "../facts.js";
-import { requestHandler } from "./calls.js";
+import { ownCredentials, requestHandler } from "./calls.js";
 
 export const WITHOUT_ROLE = "To use your own credentials instead, add --unset spec.keelson.aws.assumeRole.";
 
@@ -17,7 +17,7 @@ export interface Session {
 
 /** Signs in as the Terraform provider does: with the SDK's usual credentials, then as the manifest's role if any. */
 export async function openSession({ name, region, cloudFacts: { assumeRole } }: AwsTopology): Promise<Session> {
-  const client = new STSClient({ region, requestHandler });
+  const client = new STSClient({ region, requestHandler, credentials: ownCredentials() });
   try {
     if (assumeRole) return await assume(client, assumeRole);
     const { Arn = "", Account = "" } = await client.send(new GetCallerIdentityCommand());

@@ -28,7 +28,8 @@ export function openBucket(
   return { client, Bucket, ExpectedBucketOwner };
 }
 
-export async function openAwsStore(topology: AwsTopology): Promise<Store> {
+/** `regionField` is where the manifest gives the bucket's region, under `spec.keelson`. */
+export async function openAwsStore(topology: AwsTopology, regionField = "storeRegion"): Promise<Store> {
   const { store } = topology;
   const session = await openSession(topology);
   const { caller } = session;
@@ -54,7 +55,7 @@ export async function openAwsStore(topology: AwsTopology): Promise<Store> {
       }
       const remedy =
         code === "PermanentRedirect" || code === "AuthorizationHeaderMalformed"
-          ? `The bucket is not in ${store.region}. Set spec.keelson.storeRegion to its region.`
+          ? `The bucket is not in ${store.region}. Set spec.keelson.${regionField} to its region.`
           : "Check your connection and credentials, and try again.";
       throw InputError.at(place, `cannot be read: ${causeOf(error)}`, remedy);
     }
@@ -89,6 +90,7 @@ function accessRemedy({ store, cloudFacts }: AwsTopology, caller: string, key: s
       ? `Add ${principal}${path} to spec.keelson.administrators, then apply.`
       : "Check that these are the right credentials, and that the latest manifest has been applied.",
     "You need s3:GetObject; without s3:ListBucket, S3 also denies an object that does not exist yet.",
+    ...(store.kmsKey ? [`You also need kms:Decrypt on ${store.kmsKey}.`] : []),
     ...(cloudFacts.assumeRole ? [WITHOUT_ROLE] : []),
   ].join(" ");
 }

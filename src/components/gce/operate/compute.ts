@@ -23,6 +23,8 @@ export interface Request {
   readonly query?: Readonly<Record<string, string>>;
   /** Makes it a POST. Null for one without a body. */
   readonly body?: object | null;
+  /** Makes it a DELETE, of something that may be gone. */
+  readonly isDeletion?: boolean;
 }
 
 /** The zonal part of Compute Engine's API, in the cluster's project. */
@@ -48,9 +50,10 @@ export async function openCompute({ name, cloudFacts }: GceTopology): Promise<Co
   const failure = ({ zone, path }: Request, cause: string, remedy = RETRY_REMEDY): InputError =>
     InputError.at(Place.ofOption(name), `zones/${zone}/${path} failed: ${cause}`, remedy);
 
-  function send({ zone, path, query, body }: Request): Promise<GoogleResponse> {
+  function send({ zone, path, query, body, isDeletion }: Request): Promise<GoogleResponse> {
     const url = new URL(`${api}projects/${cloudFacts.project}/zones/${zone}/${path}`);
     url.search = String(new URLSearchParams(query));
+    if (isDeletion) return client.delete(url.href);
     return body === undefined ? client.get(url.href) : client.post(url.href, body ?? undefined);
   }
 
@@ -87,7 +90,11 @@ export async function openCompute({ name, cloudFacts }: GceTopology): Promise<Co
   }
 
   async function change(request: Request): Promise<void> {
-    let operation = parse(request, await send(request), operationSchema);
+    const answer = await send(request);
+    if (request.isDeletion && answer.status === 404) return;
+    let operation = parse(request, answer, operationSchema);
+    // An instance takes a minute or two to delete, which the listings show.
+    if (request.isDeletion && !operation.error) return;
     const poll = { permission: "compute.zoneOperations.get", zone: request.zone, path: `operations/${operation.name}` };
     for (let polls = 0; operation.status !== "DONE"; polls++) {
       if (polls === OPERATION.polls) throw failure(request, `the operation ${operation.name} has not finished`);

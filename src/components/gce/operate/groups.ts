@@ -6,6 +6,7 @@ import { type Machine, type MachineGroup, unappliedGroup } from "../../../operat
 import { labelValue } from "../../google/labels.js";
 import { resourceName } from "../../google/names.js";
 import type { GceGroup, GceTopology } from "../facts.js";
+import { OWN_LABEL_PREFIX } from "../tags.js";
 import { type Compute, errorsSchema, reasonsIn } from "./compute.js";
 
 const version = z.object({ instanceTemplate: z.string().optional() });
@@ -24,11 +25,16 @@ const memberSchema = z.object({
 });
 const instanceSchema = z.object({
   name: z.string(),
+  status: z.string().optional(),
+  labels: z.record(z.string(), z.string()).default({}),
   creationTimestamp: z.coerce.date(),
   lastStartTimestamp: z.coerce.date().optional(),
   networkInterfaces: z.array(z.object({ networkIP: z.string().optional() })).default([]),
 });
-const INSTANCE_FIELDS = "nextPageToken,items(name,creationTimestamp,lastStartTimestamp,networkInterfaces/networkIP)";
+const INSTANCE_FIELDS =
+  "nextPageToken,items(name,status,labels,creationTimestamp,lastStartTimestamp,networkInterfaces/networkIP)";
+/** Its value is the managed instance group that a surge takes the instance out of. */
+export const DETACHED_LABEL = `${OWN_LABEL_PREFIX}detached-from`;
 const GROUPS_AT_ONCE = 8;
 const GENERATIONS = 4;
 
@@ -126,7 +132,7 @@ async function readGroup(
   if (managers.length === 0) return unappliedGroup(group);
 
   const machines = managers.flatMap((manager) =>
-    [...manager.members.values()].map((member): Machine => {
+    membersOf(manager, instances).map((member): Machine => {
       const { name: id, currentAction } = member;
       // While an instance is being recreated, its name may refer to the old instance or the new.
       const instance = currentAction === "RECREATING" ? undefined : instances.get(id);
@@ -141,12 +147,14 @@ async function readGroup(
         launched: instance?.lastStartTimestamp ?? instance?.creationTimestamp,
         state: stateOf(member),
         isStale: manager.versions.every((wanted) => isStale(launchOf(member.version), launchOf(wanted))),
-        isDetached: hasSuccessor(manager, id),
+        isDetached: currentAction === "ABANDONING" || hasSuccessor(manager, id),
       };
     }),
   );
-  // The target size counts both a surged instance and its replacement.
-  const surge = machines.filter(({ isDetached, state }) => isDetached && state !== "leaving").length;
+  // The target size counts both a surged instance and its replacement, until the first is abandoned.
+  const surge = managers.flatMap((manager) =>
+    [...manager.members.values()].filter((member) => isStaying(member) && hasSuccessor(manager, member.name)),
+  ).length;
   return {
     ...unappliedGroup(group),
     exists: true,
@@ -154,6 +162,16 @@ async function readGroup(
     machines: sortedBy(machines, ({ id }) => id),
     problem: [...problems].join("; ") || undefined,
   };
+}
+
+/** With the instances that a surge has taken out of it. One that a user abandons has no label, and is theirs. */
+function membersOf({ name: own, members }: Manager, instances: ReadonlyMap<string, Instance>): Member[] {
+  const isSurged = (name: string): boolean => instances.get(name)?.labels[DETACHED_LABEL] === own;
+  const outside = [...instances.values()].filter(({ name }) => isSurged(name) && !members.has(name));
+  return [
+    ...[...members.values()].filter(({ name, currentAction }) => currentAction !== "ABANDONING" || isSurged(name)),
+    ...outside.map(({ name, status }) => ({ name, currentAction: "ABANDONING", instanceStatus: status })),
+  ];
 }
 
 /**
@@ -166,7 +184,8 @@ function launchOf(of: z.infer<typeof version> | undefined): Launch {
 
 function stateOf(member: Member): Machine["state"] {
   const { currentAction, instanceStatus = "PENDING" } = member;
-  if (!isStaying(member)) return "leaving";
+  if (currentAction === "DELETING" || (currentAction === "ABANDONING" && instanceStatus === "STOPPING"))
+    return "leaving";
   if (/^(CREATING|RECREATING|RESTARTING|RESUMING|STARTING)/.test(currentAction)) return "starting";
   if (instanceStatus === "RUNNING") return "running";
   return /^(PENDING|PROVISIONING|STAGING)$/.test(instanceStatus) ? "starting" : "stopped";

@@ -16,11 +16,21 @@ const LOAD_BALANCER_PARTS = [
 export const operatorPermissions: readonly OperatorPermissions[] = [
   { task: "Every command: the store", read: ["storage.objects.get"], write: [] },
   // Replacing an earlier request deletes it.
-  { task: "`restore etcd`", read: [], write: ["storage.objects.create", "storage.objects.delete"] },
+  { task: "`restore etcd`, `rotate`", read: [], write: ["storage.objects.create", "storage.objects.delete"] },
   {
-    task: "`status`, `rolling-update`",
+    task: "`restore etcd --wait`",
+    read: compute("disks.list forwardingRules.list globalForwardingRules.list"),
+    write: [],
+  },
+  {
+    task: "`status`, `backup`, and the commands that replace instances",
     read: compute("instanceGroupManagers.get instanceGroupManagers.list instances.getSerialPortOutput instances.list"),
     write: compute("instanceGroupManagers.update zoneOperations.get"),
+  },
+  {
+    task: "`rolling-update` with surge",
+    read: [],
+    write: compute("instances.delete instances.get instances.setLabels"),
   },
   {
     task: "`delete cluster`: instances",

@@ -1,6 +1,6 @@
 import { printable, shellWord } from "../../../base/escape.js";
 import { table } from "../../../base/table.js";
-import { SNAPSHOTS_FOLDER } from "../../../model/store.js";
+import { storeAreas } from "../../../model/store.js";
 import type { Topology } from "../../../model/topology.js";
 import type { DeleteOptions, Terminal } from "../../../operate/commands.js";
 import type { Leftover, Leftovers } from "../../../operate/delete/leftover.js";
@@ -50,9 +50,9 @@ async function run(
   if (isEmpty || options.yes) terminal.print(`Nothing of ${topology.name} is left to remove.`);
   if (isEmpty && !isDeployed) terminal.print(printable(`It is not deployed. If it should be, ${store.whyEmpty}.`));
   if (topology.store.bucket === null && found.some((each) => each.kind === "backups" && isKept(each))) {
-    const copy = `${cloud.copyCommand} ${store.url(SNAPSHOTS_FOLDER)} ${shellWord(`${topology.name}-backups`)}`;
+    const copy = `${cloud.copyCommand} ${store.url(storeAreas.secrets.folder)} ${shellWord(`${topology.name}-backups`)}`;
     terminal.print(
-      `The backups are in the cluster's own bucket, WHICH THE DESTROY DELETES. To keep them, first run:\n  ${copy}`,
+      `The backups are in the cluster's own bucket, WHICH THE DESTROY DELETES. To keep them and the keys for their Secrets, first run:\n  ${copy}`,
     );
   }
   if (options.yes || (isEmpty && !refusal)) {

@@ -53,7 +53,7 @@ async function accessThrough(
   try {
     const deployment = await readDeployment(store, topology);
     const ca = await readCaCertificate(store, topology.name, deployment);
-    return { ...routeTo(topology, deployment, server), ca: ca.toString(), credential };
+    return { ...routeTo(topology, deployment, server), ca, credential };
   } finally {
     store.close();
   }

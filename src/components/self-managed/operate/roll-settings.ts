@@ -1,35 +1,23 @@
-import { parseDuration } from "../../../base/go-values.js";
 import { Place, Problems } from "../../../base/problems.js";
 import { chooseFrom } from "../../../base/suggest.js";
 import type { Topology } from "../../../model/topology.js";
-import { checkServer, type RollOptions } from "../../../operate/commands.js";
-import type { DrainOptions } from "../../../operate/roll/drain.js";
+import { checkServer, durationOf, type RollOptions } from "../../../operate/commands.js";
+import type { LiveOptions } from "../../../operate/roll/live.js";
 import type { Request } from "../../../operate/roll/view.js";
 
-export interface Settings extends Request, DrainOptions {
-  readonly validationTimeoutMs: number;
-}
+export interface Settings extends Request, LiveOptions {}
 
 const ROLES = ["bastion", "master", "node"];
 
 export function settingsOf(topology: Topology, options: RollOptions): Settings {
   const problems = new Problems();
-  const milliseconds = (flag: string, text: string): number => {
-    const seconds = parseDuration(text) ?? -1;
-    if (seconds < 0) {
-      problems.error(
-        Place.ofOption(flag),
-        `${JSON.stringify(text)} is not a length of time`,
-        "Write it like 90s or 15m.",
-      );
-    }
-    return seconds * 1000;
-  };
+  const milliseconds = (flag: string, text: string): number => durationOf(flag, text, problems);
   const settings = {
     groups: groupsOf(topology, options, problems),
     kubernetesVersion: topology.kubernetesVersion,
     force: options.force ?? false,
     allowOutage: options.allowOutage ?? false,
+    skipBackup: options.skipBackup ?? false,
     deleteEmptydirData: options.deleteEmptydirData ?? false,
     deleteUnmanagedPods: options.deleteUnmanagedPods ?? false,
     validationTimeoutMs: milliseconds("--validation-timeout", options.validationTimeout),

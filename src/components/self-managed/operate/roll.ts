@@ -1,11 +1,9 @@
-import { setTimeout } from "node:timers/promises";
 import { count } from "../../../base/count.js";
 import { printable } from "../../../base/escape.js";
-import { InputError, Place } from "../../../base/problems.js";
 import { type Row, table } from "../../../base/table.js";
 import type { Amount, Topology } from "../../../model/topology.js";
 import type { RollOptions, Terminal } from "../../../operate/commands.js";
-import type { Clock, Environment } from "../../../operate/roll/environment.js";
+import type { Environment } from "../../../operate/roll/environment.js";
 import { readJournal } from "../../../operate/roll/lease.js";
 import { liveEnvironment } from "../../../operate/roll/live.js";
 import { groupsInOrder, outdatedIn, reasonFor, toTerminate, withForce } from "../../../operate/roll/outdated.js";
@@ -13,41 +11,28 @@ import { findBlockers, throwIfBlocked } from "../../../operate/roll/preflight.js
 import { Run } from "../../../operate/roll/run.js";
 import { unappliedNotice } from "../../../operate/roll/skew.js";
 import type { GroupView, Journal, Request, View } from "../../../operate/roll/view.js";
-import { Observer } from "../../../operate/status/observer.js";
+import type { Observer } from "../../../operate/status/observer.js";
 import { replaceUnchecked } from "./roll-cloud-only.js";
 import { type Settings, settingsOf } from "./roll-settings.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM"];
+import { interruptibly } from "./session.js";
 
 export async function rollingUpdate(topology: Topology, options: RollOptions, terminal: Terminal): Promise<void> {
   const { name } = topology;
   const settings = settingsOf(topology, options);
   if (options.cloudonly) return replaceUnchecked(topology, settings, options.yes ?? false, terminal);
-  const interruption = new AbortController();
-  const { signal } = interruption;
-  const observer = await Observer.open(topology, { server: options.server, signal });
-  // The first signal lets the run release its lock, and a second ends the process.
-  const interrupt = (): void => interruption.abort();
-  for (const each of SIGNALS) process.once(each, interrupt);
-  try {
-    const env = liveEnvironment(observer, settings, clockUntil(signal, terminal));
-    if (!options.yes) return await preview(observer, env, settings, terminal);
-    const replaced = await new Run(name, env, settings, settings.validationTimeoutMs).complete();
-    terminal.print(`The rolling update is complete. This run replaced ${count(replaced, "machine")}.`);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    throw InputError.at(
-      Place.ofOption(name),
-      "the rolling update was interrupted",
-      "Run the same command to resume it.",
-    );
-  } finally {
-    for (const each of SIGNALS) process.off(each, interrupt);
-    observer.close();
-  }
+  await interruptibly(
+    topology,
+    { what: "the rolling update", server: options.server, terminal },
+    async (observer, clock) => {
+      const env = liveEnvironment(observer, settings, clock);
+      if (!options.yes) return preview(observer, env, settings, terminal);
+      const replaced = await new Run(name, env, settings, settings.validationTimeoutMs).complete();
+      terminal.print(`The rolling update is complete. This run replaced ${count(replaced, "machine")}.`);
+    },
+  );
 }
 
-async function preview(
+export async function preview(
   { topology, client }: Observer,
   env: Environment,
   settings: Settings,
@@ -61,14 +46,6 @@ async function preview(
   if (notice) terminal.note(printable(notice));
   throwIfBlocked(topology.name, await findBlockers(env, view, journal, settings));
   terminal.print(verdict(toTerminate(view, journal, settings).length, journal));
-}
-
-function clockUntil(signal: AbortSignal, terminal: Terminal): Clock {
-  return {
-    now: Date.now,
-    sleep: (ms) => setTimeout(ms, undefined, { signal }),
-    say: (line) => terminal.note(printable(`${new Date().toISOString().slice(11, 19)}Z ${line}`)),
-  };
 }
 
 /** A row for each group, in the order of their turns. */

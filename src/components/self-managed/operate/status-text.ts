@@ -15,7 +15,7 @@ export function statusText(status: ClusterStatus, topology: Pick<Topology, "back
     etcdTable(status),
     addonTable(status),
     certificateTable(status),
-    [backupLine(status, topology)],
+    [backupLine(status, topology), ...keyLines(status)],
     listed(
       "Warnings:",
       status.warnings.map(({ message }) => message),
@@ -111,6 +111,23 @@ function certificateTable({ certificates, time }: ClusterStatus): string[] {
 function backupLine({ backup, time }: ClusterStatus, { backup: schedule }: Pick<Topology, "backup">): string {
   const last = backup ? `${backup.name}, ${span(backup.time, time)} ago` : "none";
   return `Last backup: ${last}.${schedule ? "" : " Backups are off."}`;
+}
+
+function keyLines({ secrets, keys, time, groups }: ClusterStatus): string[] {
+  const ago = (seconds: number): string => `${span(new Date(seconds * 1000), time)} ago`;
+  const { rotation, rotated = {}, generation } = keys ?? {};
+  const masters = groups.flatMap(({ role, machines }) => (role === "master" ? machines : []));
+  const current = masters.filter((master) => master.keys?.generation === generation);
+  const past = Object.entries(rotated).map(([kind, at]) => `${kind} ${ago(at)}`);
+  return [
+    ...(secrets === "unknown" ? [] : [`Secrets in etcd: ${secrets}.`]),
+    ...(past.length > 0 ? [`Last rotated: ${past.join(", ")}.`] : []),
+    ...(rotation
+      ? [
+          `Rotation of ${rotation.subject}: the phase "${rotation.phase}" began ${ago(rotation.since)}, and has reached ${current.length} of ${masters.length} masters.`,
+        ]
+      : []),
+  ];
 }
 
 function listed(heading: string, items: readonly string[]): string[] {

@@ -2,6 +2,7 @@ import { printable } from "../../../base/escape.js";
 import type { Topology } from "../../../model/topology.js";
 import type { StatusOptions, Terminal } from "../../../operate/commands.js";
 import { findObjectionIfAllowed } from "../../../operate/deployment.js";
+import { KEY_KINDS } from "../../../operate/keys/progress.js";
 import { describeObjection } from "../../../operate/objection.js";
 import { Observer } from "../../../operate/status/observer.js";
 import type { ClusterStatus, Finding, MachineStatus } from "../../../operate/status/types.js";
@@ -33,7 +34,8 @@ async function storeWarnings({ store, deployment }: Observer): Promise<Finding[]
 
 /** These fields are public, so each is named here rather than taken from the observer's types. Absent is null. */
 function statusJson(status: ClusterStatus): string {
-  const { name, time, isHealthy, api, groups, etcd, addons, certificates, backup } = status;
+  const { name, time, isHealthy, api, groups, etcd, addons, certificates, backup, backupFailure, secrets } = status;
+  const { rotation, rotated = {} } = status.keys ?? {};
   const document = {
     cluster: name,
     time,
@@ -66,6 +68,14 @@ function statusJson(status: ClusterStatus): string {
     addons: addons.map(({ name, state, version, time, error }) => ({ name, state, version, time, error })),
     certificates: certificates.map(({ name, group, expires }) => ({ name, group, expires })),
     backup: backup && { name: backup.name, time: backup.time },
+    backupFailure: backupFailure && {
+      group: backupFailure.group,
+      time: backupFailure.time,
+      reason: backupFailure.reason,
+    },
+    secrets,
+    rotation: rotation && { subject: rotation.subject, phase: rotation.phase, since: new Date(rotation.since * 1000) },
+    rotated: Object.fromEntries(KEY_KINDS.map((kind) => [kind, rotated[kind] && new Date(rotated[kind] * 1000)])),
   };
   return JSON.stringify(document, (_, value: unknown) => value ?? null, 2);
 }

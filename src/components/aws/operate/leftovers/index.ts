@@ -45,7 +45,7 @@ export async function openAwsLeftovers(topology: AwsTopology): Promise<Leftovers
     ],
     versions: s3Versions(bucket, store.prefix),
     deploymentId: /^sg-[0-9a-f]+$/,
-    copyCommand: "aws s3 sync",
+    copyCommand: "aws s3 sync --exclude '*keys.json'",
     close() {
       for (const client of [scaling, ec2, classic, v2, bucket.client]) client.destroy();
     },

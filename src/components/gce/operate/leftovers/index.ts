@@ -31,7 +31,7 @@ export async function openGceLeftovers(topology: GceTopology): Promise<Leftovers
     ],
     versions: generations(client, topology),
     deploymentId: /^\d{15,}$/,
-    copyCommand: "gcloud storage rsync --recursive",
+    copyCommand: "gcloud storage rsync --recursive --exclude '.*keys.json'",
     close: () => {},
   };
 }

@@ -16,6 +16,7 @@ const resourceSchema = z.object({
     .optional(),
   targetTags: z.array(z.string()).optional(),
   targetSize: z.number().optional(),
+  IPAddress: z.string().optional(),
   backends: z.array(z.object({ group: z.string() })).optional(),
 });
 const resources = z.array(resourceSchema).default([]);
