@@ -3,7 +3,7 @@ import { eventually } from "./lab/eventually.js";
 import { Google } from "./lab/google/cloud.js";
 import { allReady, etcdMembers, nodesOn } from "./lab/inspect.js";
 import { type Issuer, startIssuer } from "./lab/issuer.js";
-import { Lab } from "./lab/lab.js";
+import { cluster, Lab } from "./lab/lab.js";
 import { Records } from "./lab/records.js";
 import { expectAddonsKept, writeAddons } from "./lab/scenarios/addons.js";
 import { onlyMastersReachEtcd, onlyTheOfficeGetsIn } from "./lab/scenarios/firewall.js";
@@ -11,7 +11,8 @@ import { identityPolicy, nodePortsAreLimited, tokensAreAccepted } from "./lab/sc
 import { deployWitnesses, kubeletsAnswer, podsReachOneAnother, witnessOn } from "./lab/scenarios/kubelets.js";
 import { aMasterLosesItsVolumes } from "./lab/scenarios/losses.js";
 import { machinesReboot } from "./lab/scenarios/reboot.js";
-import { etcdSettings, everyVolumeIsLost, snapshotsAreTaken } from "./lab/scenarios/restore.js";
+import { etcdSettings, everyVolumeIsLost, restore, snapshotNames, snapshotsAreTaken } from "./lab/scenarios/restore.js";
+import { expectSecret, statusJson, succeed, writeSecret } from "./lab/scenarios/secrets.js";
 import { story } from "./lab/story.js";
 import { isLongLab, labIsInstalled } from "./lab/toolset.js";
 
@@ -22,6 +23,7 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
   let lab: Lab<Google>;
   let issuer: Issuer;
   let records: Records;
+  let beforeRotation: string;
 
   const master = () => lab.machines("master")[0];
   const node = () => lab.machines("node")[0];
@@ -31,7 +33,10 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
     records = new Records(lab);
     issuer = await startIssuer();
     await lab.writeManifest(...(isLongLab ? [] : ["--zones=us-central1-a", "--master-count=1"]));
-    if (isLongLab) lab.edit({ "spec.keelson.etcd": etcdSettings });
+    if (isLongLab) {
+      lab.edit({ "spec.keelson.etcd": etcdSettings });
+      lab.edit({ "spec.keelson.etcd.backup.copyTo": { url: `gs://${lab.cloud.offsite.name}` } });
+    }
     lab.setPlatform({ ...identityPolicy(issuer), addons: writeAddons(lab) });
     await lab.apply();
     return lab;
@@ -140,4 +145,35 @@ describe.skipIf(!labIsInstalled)("machines that boot through the Google adapter 
   longTest("with every etcd disk lost, a restore brings back what the last snapshot holds", () =>
     everyVolumeIsLost(lab),
   );
+
+  longTest(
+    "its keys are rotated, on masters that come back under their old names",
+    { timeout: 1_500_000 },
+    async () => {
+      await writeSecret(lab, "first");
+      await succeed(lab, "backup", cluster);
+      [beforeRotation] = await snapshotNames(lab);
+      await lab.kubectl("delete", "pod", "restored");
+      const stopScaling = lab.keepScaling();
+
+      await succeed(lab, "rotate", "all", cluster, "--yes", "--skip-backup", "--validation-timeout=4m").finally(
+        stopScaling,
+      );
+
+      await expect(lab.kubectl("get", "--raw", "/api")).rejects.toThrow(/Unauthorized|logged in|tls: /);
+      await lab.exportKubeconfig();
+      await expectSecret(lab, "first");
+      await kubeletsAnswer(lab);
+      expect((await statusJson(lab)).warnings.filter(({ kind }) => kind === "machine")).toEqual([]);
+    },
+  );
+
+  longTest("the second bucket's snapshot from before the rotation is restored, with its retired key", async () => {
+    await lab.kubectl("delete", "secret", "first");
+
+    await restore(lab, "--from-copy", `--snapshot=${beforeRotation}`, "--discard-data", "--yes");
+
+    await expectSecret(lab, "first");
+    await eventually(async () => expect(await statusJson(lab)).toMatchObject({ healthy: true, secrets: "encrypted" }));
+  });
 });

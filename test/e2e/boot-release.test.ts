@@ -2,11 +2,21 @@ import { describe, expect, test, vi } from "vitest";
 import { Aws } from "./lab/aws/cloud.js";
 import { eventually } from "./lab/eventually.js";
 import { etcdMembers, nodesOn } from "./lab/inspect.js";
-import { Lab } from "./lab/lab.js";
+import { cluster, Lab } from "./lab/lab.js";
 import { Records } from "./lab/records.js";
 import { deployWitnesses, kubeletsAnswer, podsReachOneAnother } from "./lab/scenarios/kubelets.js";
 import { restore, snapshotNames } from "./lab/scenarios/restore.js";
 import { expectHealthy, finishRoll, goneOf, killRollWhen, staleMachines, underTraffic } from "./lab/scenarios/roll.js";
+import {
+  copySettings,
+  createSecondBucket,
+  expectSecret,
+  filesHolding,
+  snapshotNow,
+  statusJson,
+  succeed,
+  writeSecret,
+} from "./lab/scenarios/secrets.js";
 import { deployWorkload, workloadSettings } from "./lab/scenarios/workload.js";
 import { story } from "./lab/story.js";
 import { built, isLongLab } from "./lab/toolset.js";
@@ -54,6 +64,23 @@ describe.skipIf(!isLongLab)("a cluster that the last release booted (needs the l
     expect(await staleMachines(lab)).toEqual(before.machines);
   });
 
+  test("encryption, a KMS key and a second bucket are turned on, and its keys are not rotated yet", async () => {
+    await writeSecret(lab, "plain");
+    expect(await filesHolding(lab, "the value of plain")).not.toEqual([]);
+    await createSecondBucket(lab);
+    const key = "arn:aws:kms:us-east-1:123456789012:key/1234abcd-12ab-34cd-56ef-1234567890ab";
+    lab.edit({ ...copySettings, "spec.encryptionConfig": true, "spec.keelson.storeKmsKey": key });
+
+    await lab.apply();
+
+    for (const command of [
+      ["rotate", "ca", cluster, "--yes"],
+      ["backup", cluster],
+    ]) {
+      expect(await lab.operate(command)).toMatchObject({ status: 1, stderr: expect.stringContaining("older Keelson") });
+    }
+  });
+
   test("a new node joins the old masters", async () => {
     lab.cloud.scaling.extra.set("nodes", 1);
 
@@ -94,10 +121,30 @@ describe.skipIf(!isLongLab)("a cluster that the last release booted (needs the l
     expect(lab.cloud.refusalsBeyondBooting).toEqual([]);
   });
 
+  test("the release's Secret is rewritten, and leaves etcd's database and the next snapshot", async () => {
+    await eventually(async () => expect((await statusJson(lab)).secrets).toBe("encrypted"));
+    for (const master of lab.machines("master")) await master.hasLogged("keelson", "Defragmented etcd main");
+
+    expect(await filesHolding(lab, "the value of plain", "data/member/snap/db")).toEqual([]);
+    expect((await snapshotNow(lab)).includes("the value of plain")).toBe(false);
+    await expectSecret(lab, "plain");
+  });
+
+  test("the release's keys are rotated", { timeout: 1_500_000 }, async () => {
+    const stopScaling = lab.keepScaling();
+
+    await succeed(lab, "rotate", "all", cluster, "--yes", "--validation-timeout=4m").finally(stopScaling);
+
+    await expect(lab.kubectl("get", "--raw", "/api")).rejects.toThrow(/Unauthorized|logged in|tls: /);
+    await lab.exportKubeconfig();
+    await expectSecret(lab, "plain");
+    await records.expectIntact();
+  });
+
   test("today's machines restore the release's snapshot", async () => {
     await restore(lab, `--snapshot=${before.snapshots[0]}`, "--discard-data", "--yes");
 
-    await eventually(async () => expect(await restore(lab)).toContain("was carried out"));
+    expect(await succeed(lab, "restore", "etcd", cluster, "--wait=5m")).toContain("is restored");
     await eventually(async () =>
       expect(await lab.kubectl("get", "configmaps", "-o", "name")).not.toContain("side-by-side"),
     );

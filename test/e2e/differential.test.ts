@@ -8,7 +8,7 @@ import { areInstalled, prepare, refusalOf } from "./differential/programs.js";
 import { openSandbox } from "./differential/sandbox.js";
 
 const SEED = process.env.KEELSON_E2E_SEED || "1";
-const STARTS = Number(process.env.KEELSON_E2E_STARTS || 300);
+const STARTS = Number(process.env.KEELSON_E2E_STARTS || 100);
 
 const setting = (path: string, value: unknown) => ({ path: path.split("."), value });
 

@@ -30,6 +30,9 @@ import { callerIdentity, Sts } from "./sts.js";
 const region = "us-east-1";
 const endpoint = `https://${outside.services}`;
 
+/** A bucket that answers only to calls that are signed for its own region. */
+export const offsite = { bucket: "lab-offsite", region: "us-west-2" };
+
 export const ecrLogin = join(built.addons, "ecr-credential-provider");
 
 function almighty(role: string): Caller {
@@ -188,6 +191,11 @@ export class Aws implements Cloud {
     return new Map(await Promise.all(keys.map(async (key) => [key, await read(`/${key}`)] as const)));
   }
 
+  /** As the destroy of their route table does. */
+  dropRoutes(): Promise<void> {
+    return this.ec2.routes.clear();
+  }
+
   /** Puts the store, the routes and the disks back as the apply left them. No machine may be running. */
   async erase(): Promise<void> {
     await this.ec2.routes.clear();
@@ -226,7 +234,8 @@ export class Aws implements Cloud {
       if (call.url.pathname === "/") return { status: 200, body: await this.sts.answer(query) };
       return this.services.s3.answer(call, this.authorizer(ANONYMOUS, "s3"));
     }
-    const { caller, service } = verify<Caller>(call, region, [
+    const isOffsite = call.url.pathname.startsWith(`/${offsite.bucket}/`);
+    const { caller, service } = verify<Caller>(call, isOffsite ? offsite.region : region, [
       administrator,
       engineer,
       ...this.instances,

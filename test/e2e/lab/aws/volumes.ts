@@ -2,7 +2,7 @@ import { Disk } from "../disk.js";
 import type { Applied } from "./applied.js";
 import type { Instance } from "./instance.js";
 import type { Authorize } from "./policy.js";
-import { element } from "./query.js";
+import { element, listOf } from "./query.js";
 import { Refusal } from "./signature.js";
 
 /** The applied EBS volumes, as disks of the lab's instances. */
@@ -27,9 +27,14 @@ export class Volumes {
   }
 
   describe(query: URLSearchParams, applied: Applied): string {
-    const { id } = volumeOf(applied, query.get("VolumeId.1"));
-    const attached = this.attachments.has(id) ? element("item", this.attachment(id)) : "";
-    return element("volumeSet", element("item", element("volumeId", id), element("attachmentSet", attached)));
+    const filtered = applied.volumes.filter(({ id }) => listOf(query, "Filter.1.Value").includes(id));
+    const volumes =
+      query.get("Filter.1.Name") === "volume-id" ? filtered : [volumeOf(applied, query.get("VolumeId.1"))];
+    const items = volumes.map(({ id }) => {
+      const attached = this.attachments.has(id) ? element("item", this.attachment(id)) : "";
+      return element("item", element("volumeId", id), element("attachmentSet", attached));
+    });
+    return element("volumeSet", ...items);
   }
 
   attach(query: URLSearchParams, applied: Applied, authorize: Authorize): string {

@@ -38,6 +38,8 @@ export class Google implements Cloud {
     // The lab has none of its images.
     "spec.keelson.addons.gcp-pd-csi-driver.enabled": false,
   };
+  /** A bucket that no apply makes. */
+  readonly offsite = new Bucket("lab-offsite");
   readonly refusals = new Set<string>();
   /** The lab does not build Google's. */
   readonly controller = null;
@@ -194,13 +196,13 @@ export class Google implements Cloud {
     };
     if (path.startsWith("/compute/v1/")) {
       const call = { path: path.replace("/compute/v1/", ""), query: urlOf(request).searchParams, body: String(body) };
-      return answerCompute(this.scaling, call, authorize);
+      return answerCompute(this.scaling, { ...call, isDeletion: request.method === "DELETE" }, authorize);
     }
 
     // `export kubeconfig` downloads through the JSON API.
     const [, name, key = ""] = /^\/storage\/v1\/b\/([^/]+)\/o\/(.+)/.exec(path) ?? /^\/([^/]+)\/(.+)/.exec(path) ?? [];
-    const { bucket } = made(this.result, "anything");
-    return name === bucket.name ? bucket.answer(request, key, body, authorize) : storageError(404, "NoSuchBucket");
+    const bucket = [made(this.result, "anything").bucket, this.offsite].find((each) => each.name === name);
+    return bucket ? bucket.answer(request, key, body, authorize) : storageError(404, "NoSuchBucket");
   }
 
   private freeAddress(subnet: string): string {

@@ -9,6 +9,7 @@ export interface Request {
   readonly path: string;
   readonly query: URLSearchParams;
   readonly body: string;
+  readonly isDeletion: boolean;
 }
 
 const PATH = new RegExp(
@@ -23,13 +24,24 @@ export async function answerCompute(managers: Managers, request: Request, author
   const instances = managers.instances.filter(({ manager }) => manager.zone === zone);
   const manager = managers.all().find((each) => each.zone === zone && each.name === name);
   const instance = instances.find((each) => each.name === name);
-  const verb = method === undefined ? (name === undefined ? "list" : "get") : "update";
+  const verb = request.isDeletion ? "delete" : method === undefined ? (name === undefined ? "list" : "get") : "update";
   authorize(`compute.${collection}.${verb}`, request.path);
 
+  const describe = (each: Instance) => ({
+    ...described(each),
+    labels: managers.labels.get(each),
+    labelFingerprint: "f",
+  });
   let found: object | undefined;
   if (collection === "instanceGroupManagers") found = manager && callManager(managers, manager, method, request);
   else if (name === undefined) found = { items: instances.map(describe) };
-  else if (method === "serialPort") found = instance && { contents: await instance.machine?.console() };
+  else if (request.isDeletion && instance) {
+    managers.deleteAbandoned(instance);
+    found = DONE;
+  } else if (method === "setLabels" && instance) {
+    managers.labels.set(instance, JSON.parse(request.body).labels);
+    found = DONE;
+  } else if (method === "serialPort") found = instance && { contents: await instance.machine?.console() };
   else found = instance && describe(instance);
   const error = { code: 404, message: `The resource '${request.path}' was not found` };
   return { status: found ? 200 : 404, body: JSON.stringify(found ?? { error }) };
@@ -63,6 +75,9 @@ function callManager(managers: Managers, manager: Manager, method: string | unde
     case "deleteInstances":
       for (const member of named()) managers.delete(manager, member);
       return DONE;
+    case "abandonInstances":
+      for (const member of named()) managers.abandon(manager, member);
+      return DONE;
     case "resize":
       managers.resize(manager, Number(request.query.get("size")));
       return DONE;
@@ -71,10 +86,11 @@ function callManager(managers: Managers, manager: Manager, method: string | unde
   }
 }
 
-function describe({ name, address, manager, created }: Instance): object {
+function described({ name, address, manager, created }: Instance): object {
   return {
     kind: "compute#instance",
     name,
+    status: "RUNNING",
     creationTimestamp: created,
     lastStartTimestamp: created,
     networkInterfaces: [{ networkIP: address }],

@@ -11,10 +11,14 @@ export interface Member {
   readonly of: string;
   action: "NONE" | "CREATING" | "RECREATING" | "DELETING";
   instance: Instance | undefined;
+  /** Its instance runs on outside the group. */
+  isAbandoned?: boolean;
 }
 
 /** Managed instance groups under an opportunistic policy: they replace an instance only if it goes, or on request. */
 export class Managers implements Scaling {
+  /** Those that a call has set. */
+  readonly labels = new Map<Instance, object>();
   private members: Member[] = [];
   /** By manager: how far calls have moved its target size from the applied one. */
   private readonly resized = new Map<string, number>();
@@ -42,7 +46,7 @@ export class Managers implements Scaling {
   }
 
   membersOf({ name }: Manager): Member[] {
-    return this.members.filter(({ of }) => of === name);
+    return this.members.filter(({ of, isAbandoned }) => of === name && !isAbandoned);
   }
 
   targetSize({ name, size }: Manager): number {
@@ -61,6 +65,16 @@ export class Managers implements Scaling {
   delete(manager: Manager, member: Member): void {
     this.resize(manager, this.targetSize(manager) - 1);
     member.action = "DELETING";
+  }
+
+  abandon(manager: Manager, member: Member): void {
+    this.resize(manager, this.targetSize(manager) - 1);
+    member.isAbandoned = true;
+  }
+
+  deleteAbandoned(instance: Instance): void {
+    const member = this.members.find((each) => each.instance === instance && each.isAbandoned);
+    made(member, `an abandoned instance ${instance.name}`).action = "DELETING";
   }
 
   /** Records that an instance is gone. */

@@ -58,7 +58,7 @@ export async function deleteAndDestroy(lab: Lab<Aws>): Promise<void> {
     expect(afterwards[kind]).toEqual(both[kind]?.filter((item) => !alone[kind]?.includes(item)));
   }
   const written = (await versionsIn(own.bucket)).filter((key) => !key.startsWith("config/"));
-  expect(written.filter((key) => !/^secrets\/backups\/|\/backups\.json$/.test(key))).toEqual([]);
+  expect(written.filter((key) => !/^secrets\/backups\/|\/(backups|encryption)\.json$/.test(key))).toEqual([]);
   expect(written).not.toEqual([]);
 
   expect(await terraform.destroy()).toMatchObject({ status: 0, stderr: "" });

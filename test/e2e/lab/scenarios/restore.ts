@@ -32,16 +32,6 @@ export async function snapshotNames(lab: Lab): Promise<string[]> {
 
 const write = (lab: Lab, name: string) => eventually(() => lab.kubectl("create", "secret", "generic", name));
 
-/** Has a master do what it does when a snapshot is due, and as it does by default: without the user's containers. */
-async function backUpNow(lab: Lab): Promise<void> {
-  const script = `set -a; source /etc/keelson/environment; set +a; cd /var/lib/keelson/boot/program
-    source common.sh; for part in *.sh */*.sh; do [[ $part == main.sh ]] || source "$part"; done
-    export KUBECONFIG=/etc/kubernetes/super-admin.conf; read_facts
-    machine() { jq 'del(.backup.jobs)' ../machine.json | jq -r "$@"; }
-    seconds_to_backup() { read_backup_index; echo 0; }; back_up_in_turn`;
-  await lab.machines("master")[0]?.run(script);
-}
-
 async function expectOnly(lab: Lab, kept: string, undone: string): Promise<void> {
   const masters = lab.machines("master");
   for (const master of masters) {
@@ -71,7 +61,7 @@ export async function snapshotsAreTaken(lab: Lab): Promise<void> {
 
 export async function everyVolumeIsLost(lab: Lab): Promise<void> {
   await write(lab, "before-snapshot");
-  await backUpNow(lab);
+  expect(await lab.operate(["backup", cluster])).toMatchObject({ status: 0 });
   await write(lab, "after-snapshot");
   const lost = lab.machines("master");
   await lab.terminate(...lost);

@@ -42,6 +42,7 @@ export async function oneMasterGrowsToThree(lab: Lab, records: Records): Promise
   const api = await stopWriting();
   console.log("The API during growth:", api);
   expect(lab.machines()).toEqual(expect.arrayContaining(before));
+  expect(await staleMachines(lab)).toEqual([]);
   await expectHealthy(lab);
 }
 
