@@ -64,6 +64,12 @@ const CLOUDS = {
       "`keelson.registryCredentials`": {
         set: ["spec.keelson.registryCredentials=arn:aws:secretsmanager:us-east-1:111122223333:secret:pull-AbCdEf"],
       },
+      "`keelson.storeKmsKey`": { set: ["spec.keelson.storeKmsKey=arn:aws:kms:us-east-1:111122223333:key/1234abcd"] },
+      "`keelson.etcd.backup.copyTo`, with its `kmsKey`": {
+        set: [
+          "spec.keelson.etcd.backup.copyTo={url: s3://offsite, kmsKey: 'arn:aws:kms:us-east-1:111122223333:key/1234abcd'}",
+        ],
+      },
       "An etcd member's `kmsKeyId`": {
         set: [
           "spec.etcdClusters[0].etcdMembers[0].kmsKeyId=arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab",
@@ -91,13 +97,14 @@ key is one of your own, [Auto Scaling must be allowed to use it](../guides/exist
       "The add-on `external-dns`": { addon: "external-dns" },
       "`discoveryStore`": { set: ["spec.serviceAccountIssuerDiscovery.discoveryStore=gs://discovery/demo"] },
       "`iam.allowContainerRegistry`": { set: registry },
+      "`keelson.etcd.backup.copyTo`": { set: ["spec.keelson.etcd.backup.copyTo.url=gs://offsite"] },
       "`keelson.registryCredentials`": { set: ["spec.keelson.registryCredentials=projects/demo-project/secrets/pull"] },
     },
     operators: `With \`spec.keelson.google.impersonateServiceAccount\` you need \`iam.serviceAccounts.getAccessToken\` on that account,
 and the account needs the rest. A token in \`GOOGLE_OAUTH_ACCESS_TOKEN\` is not renewed, so use the application default
 credentials for a long update. \`GOOGLE_COMPUTE_CUSTOM_ENDPOINT\` replaces \`https://compute.googleapis.com/compute/v1/\`.`,
-    instances: `The \`compute.\` permissions are in custom roles of the masters' service account, and hold throughout the project.
-With [\`useServiceAccountExternalPermissions\`](../guides/service-account-roles.md), each add-on's own service account has them instead.`,
+    instances: `The \`compute.\` permissions are in custom roles of the masters' service account, and hold throughout the project,
+except as [\`narrowPermissions\`](clouds.md#compute-engine) limits them. With [\`useServiceAccountExternalPermissions\`](../guides/service-account-roles.md), each add-on's own service account has them instead.`,
   },
 };
 
