@@ -115,6 +115,16 @@ describe("a master's round of backups", () => {
     expect(index().snapshots[0].request).toBe(4);
   });
 
+  test("does not take a store that is out of reach for a failure while none is due", async () => {
+    const { run, bash, failure } = await round();
+    await run("");
+    await bash("rm run/keelson/backup-next");
+    await run("", "store_find *");
+    expect(failure()).toBeUndefined();
+    await run("1", "store_find *");
+    expect(failure()).toMatchObject({ request: 1 });
+  });
+
   test.each([
     ["store_find *", /^the store answered 503/, 0],
     ["store_put *locks*", /^the store answered 503/, 0],

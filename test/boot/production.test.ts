@@ -71,9 +71,11 @@ describe("the key for Secrets", () => {
 
 describe("rewriting Secrets", () => {
   const OWN = "k8s:enc:secretbox:v1:new:";
-  async function rewrite({ others = "new", refuses = "" } = {}) {
+  async function rewrite({ others = "new", refuses = "", isResumed = false } = {}) {
     const values = [`${OWN}\xff`, "k8s\0plain", "k8s:enc:secretbox:v1:newer:", OWN, "k8s\0plain"];
-    const stored = new Map(values.map((value, index) => [`/registry/secrets/shop/s${index}`, value]));
+    const stored = new Map(
+      (isResumed ? [OWN] : values).map((value, index) => [`/registry/secrets/shop/s${index}`, value]),
+    );
     const calls = [];
     const report = (group, encryption) => ({
       metadata: { annotations: { "keelson/report": JSON.stringify({ group, keys: { encryption } }) } },
@@ -94,7 +96,7 @@ describe("rewriting Secrets", () => {
         if (method === "PATCH" || name === "compaction") calls.push(name);
         if (name === refuses) return { status: 403 };
         if (method === "PATCH" && /^s\d$/.test(name)) stored.set(`/registry/secrets/shop/${name}`, OWN);
-        return reply({});
+        return reply({ data: { rewritten: isResumed ? "due" : "" } });
       },
     });
     expect(await made.run("rewrite_secrets_when_due")).toMatchObject({ status: 0 });
@@ -102,15 +104,25 @@ describe("rewriting Secrets", () => {
   }
 
   test("takes those under another key or none, across pages, and only then records it", async () => {
-    expect(await rewrite()).toEqual([["s1", "s2", "s4", "compaction", "keelson-encryption"], undefined]);
+    expect(await rewrite()).toEqual([
+      ["keelson-encryption", "s1", "s2", "s4", "compaction", "keelson-encryption"],
+      undefined,
+    ]);
+  });
+
+  test("clears away the old values even if an earlier pass rewrote them all", async () => {
+    expect(await rewrite({ isResumed: true })).toEqual([["compaction", "keelson-encryption"], undefined]);
   });
 
   test("waits until every master writes with the key", async () => {
     expect(await rewrite({ others: "old" })).toEqual([[], undefined]);
   });
 
-  test("goes on past one that is refused, names it, and records nothing", async () => {
-    expect(await rewrite({ refuses: "s2" })).toEqual([["s1", "s2", "s4"], expect.stringContaining("shop/secrets/s2")]);
+  test("goes on past one that is refused, names it, and records no key", async () => {
+    expect(await rewrite({ refuses: "s2" })).toEqual([
+      ["keelson-encryption", "s1", "s2", "s4"],
+      expect.stringContaining("shop/secrets/s2"),
+    ]);
   });
 });
 

@@ -134,8 +134,12 @@ describe("a running member", () => {
 });
 
 test.each([
-  ["another deployment's", { deployment: "lost" }, ["DELETE old", "PATCH ci"]],
-  ["its own", undefined, []],
+  [
+    "another deployment's",
+    { deployment: "lost" },
+    ["PATCH extension-apiserver-authentication", "DELETE old", "PATCH fixed", "PATCH ci"],
+  ],
+  ["its own", undefined, ["PATCH extension-apiserver-authentication"]],
 ])("after restoring %s snapshot, a master records its load balancers once", async (_, source, expected) => {
   const changes = [];
   const node = (name, hour) => ({ metadata: { name, creationTimestamp: `2026-01-01T${hour}:00:00Z` } });
@@ -147,16 +151,18 @@ test.each([
   const { run, json } = await master({
     files: {
       "run/keelson/api.conf": "",
+      "etc/kubernetes/pki/ca.crt": "ca",
+      "etc/kubernetes/pki/front-proxy-ca.crt": "proxy",
       "mnt/etcd-main/restored": "r",
       "store/secrets/d/restore.json": { id: "r", expires: 2 ** 32, source },
       "store/state/d/restores/r-main.json": { at: "2026-01-01T11:00:00Z" },
       nodes: { items: [node("old", 10), node("new", 12)] },
       "services,ingresses": { items: [service, { kind: "Service", metadata: {}, status: {} }] },
-      secrets: "shop/secrets/ci ",
+      secrets: "shop/secrets/fixed shop/secrets/ci ",
     },
     setUp: 'kubectl() { cat "$3"; }',
     serve: ({ method, url }) => ({
-      status: 200,
+      status: url.pathname.endsWith("/fixed") ? 422 : 200,
       body: `${changes.push(`${method} ${url.pathname.split("/").at(-1)}`)}`,
     }),
   });

@@ -40,6 +40,12 @@ describe("a customer's KMS key", () => {
     }
   });
 
+  test("on Compute Engine replaces no disk of a manifest that only had kmsKeyId, which used to be ignored", () => {
+    const { all, warnings } = compiled(({ spec }) => delete spec.keelson.storeKmsKey, { ...GCE, kmsKey: GCE_KEY });
+    expect(JSON.stringify(all("google_compute_disk"))).not.toContain(GCE_KEY);
+    expect(warnings.join()).toContain("storeKmsKey");
+  });
+
   test.each([
     [{}, "arn:aws:kms:eu-west-1:111122223333:alias/mine"],
     [{}, GCE_KEY],
@@ -101,7 +107,7 @@ describe("narrowPermissions", () => {
     expect(conditionOf(cluster, "compute.firewalls.update")).toContain('startsWith("k8s")');
     expect(conditionOf(cluster, "compute.disks.get")).toBeNull();
     expect(JSON.stringify(cluster.all("google_project_iam_custom_role"))).not.toContain("compute.snapshots.");
-    for (const { name } of cluster.all("google_compute_firewall")) expect(name).not.toMatch(/^k8s|-hc$/);
+    for (const { name } of cluster.all("google_compute_firewall")) expect(name).not.toMatch(/^k8s|-hc$|^[^-]*$/);
   });
 
   test("admits the disks that are listed, and changes nothing for a manifest without it", () => {

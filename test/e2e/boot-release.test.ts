@@ -149,6 +149,15 @@ describe.skipIf(!isLongLab)("a cluster that the last release booted (needs the l
       expect(await lab.kubectl("get", "configmaps", "-o", "name")).not.toContain("side-by-side"),
     );
     await eventually(() => lab.kubectl("get", "configmap", "kubeadm-config", "--namespace=kube-system"));
+    const trusted = await lab.kubectl(
+      "--namespace=kube-system",
+      "get",
+      "configmap",
+      "extension-apiserver-authentication",
+      "-o",
+      "jsonpath={.data.client-ca-file}",
+    );
+    expect(trusted).toBe(await lab.first("master").run("cat /etc/kubernetes/pki/ca.crt"));
     // Every node joined after the snapshot, and the guide says to restart the kubelets of those.
     for (const node of lab.machines("node")) await node.run("systemctl restart kubelet");
     await expectHealthy(lab);

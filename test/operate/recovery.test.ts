@@ -108,6 +108,12 @@ test("a snapshot from before a rotation brings its retired key back", async () =
   expect(own["secrets/new/encryption.json"].retired).toMatchObject([{ name: "ancient" }]);
 });
 
+test("--wait does not take a recovery that left machines running for a whole one", async () => {
+  hooks.operator.openMachines = () => Promise.reject(new Error("interrupted"));
+  await expect(recover()).rejects.toThrow("interrupted");
+  expect((await restore("--wait")).refusal).toContain("before it had terminated every machine");
+});
+
 test("--wait lists the volumes and load balancers that are gone", async () => {
   const volume = (volumeHandle, driver = "disks") => ({
     metadata: { name: `pv-${volumeHandle}` },

@@ -10,6 +10,8 @@ export interface GceFacts {
   readonly containerRegistry: boolean;
   /** An existing account's address, or `default`. */
   readonly nodeServiceAccount?: string;
+  /** Left out where etcd's disks do not get their members' keys. */
+  readonly usesDiskKeys?: true;
   /** Left out where add-ons may act on every disk, snapshot and firewall rule of the project. */
   readonly narrowing?: Narrowing;
   /** What Kubernetes service accounts are granted. A null bucket means the project. */

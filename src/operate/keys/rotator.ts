@@ -188,6 +188,8 @@ export class Rotator {
         format: 1,
         generation,
         ca: trustedCas(keyring),
+        // This object stands until the next phase has replaced every master, some of which will sign with the new CA.
+        signer: rotation.phase === "trust" ? undefined : keyring.files["ca.crt"],
       });
       const nodes = await env.nodes();
       for (const name of nextTurns(nodes, generation)) {

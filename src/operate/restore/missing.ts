@@ -3,7 +3,7 @@ import { storeAreas } from "../../model/store.js";
 import type { RestoreRequest } from "../backups.js";
 import { type Deployment, readJson } from "../deployment.js";
 import type { KubernetesClient } from "../kubernetes/client.js";
-import type { StoreReader } from "../store.js";
+import { type Store, type StoreReader, writeJson } from "../store.js";
 
 /** What a cloud has in the cluster's region. */
 export interface Inventory {
@@ -42,6 +42,22 @@ const recordKey = ({ id }: Deployment, request: RestoreRequest, name: string): s
 /** Whether a master has done what follows a restore: see src/boot/program/master/recovery.sh. */
 export async function isSettled(store: StoreReader, deployment: Deployment, request: RestoreRequest): Promise<boolean> {
   return (await store.read(recordKey(deployment, request, "settled"))) !== undefined;
+}
+
+/** That every machine from before another deployment's snapshot has been told to go. */
+export function recordReplacement(store: Store, deployment: Deployment, request: RestoreRequest): Promise<void> {
+  return writeJson(store, recordKey(deployment, request, "replaced"), { format: 1 });
+}
+
+export async function lacksReplacement(
+  store: StoreReader,
+  deployment: Deployment,
+  request: RestoreRequest,
+): Promise<boolean> {
+  return (
+    request.source?.deployment !== undefined &&
+    (await store.read(recordKey(deployment, request, "replaced"))) === undefined
+  );
 }
 
 export async function findMissing(

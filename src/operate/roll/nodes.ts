@@ -1,5 +1,6 @@
 import type { INode, ITaint } from "kubernetes-models/v1";
 import * as z from "zod";
+import { MASTER_LABEL } from "../../model/addons/objects.js";
 import type { Call, KubernetesClient } from "../kubernetes/client.js";
 
 const AVOID_TAINT = "kops.k8s.io/scheduled-for-update";
@@ -13,8 +14,9 @@ const DRAINED_BOOT = "keelson/drained-boot";
 const annotatedSchema = z.object({
   metadata: z.object({ name: z.string(), annotations: z.object({ [NEEDS_UPDATE]: z.string().optional() }).optional() }),
 });
+const texts = z.record(z.string(), z.string()).optional();
 const nodeSchema = z.object({
-  metadata: z.object({ resourceVersion: z.string(), annotations: z.record(z.string(), z.string()).optional() }),
+  metadata: z.object({ resourceVersion: z.string(), labels: texts, annotations: texts }),
   status: z.object({ nodeInfo: z.object({ bootID: z.string().optional() }).optional() }).optional(),
   spec: z.object({ taints: z.array(z.looseObject({ key: z.string() })).optional() }),
 });
@@ -76,10 +78,12 @@ export async function removeNode(client: KubernetesClient, name: string, hasSucc
 }
 
 /** Without `keelson/group`, masters label it afresh. */
-function undrained({ metadata: { resourceVersion }, spec }: Node): object {
+function undrained({ metadata: { resourceVersion, labels }, spec }: Node): object {
+  // kubeadm gives a master the same label, and only once.
+  const kept = labels?.[MASTER_LABEL] === undefined ? null : "";
   const annotations = { [DRAINED_BOOT]: null, [NEEDS_UPDATE]: null, "keelson/group": null };
   return {
-    metadata: { resourceVersion, annotations, labels: { [EXCLUDE_FROM_LOAD_BALANCERS]: null } },
+    metadata: { resourceVersion, annotations, labels: { [EXCLUDE_FROM_LOAD_BALANCERS]: kept } },
     spec: { unschedulable: null, taints: spec.taints?.filter(({ key }) => key !== AVOID_TAINT) },
   };
 }

@@ -65,10 +65,11 @@ export class KeyedCluster extends Simulation {
   follow(node) {
     const [signer] = this.masters().sort((a, b) => a.keys.generation - b.keys.generation);
     if (!signer) return;
-    const { generation, ca } = this.stored(TRUST);
+    const { generation, ca, signer: wanted = ca } = this.stored(TRUST);
     Object.assign(node, { generation, trusts: ca, token: signer.uses["sa.pub"], tokenAt: this.time });
     node.heldToken ??= node.token;
-    if (!node.certificate || !ca.startsWith(node.certificate)) node.certificate = signer.uses["ca.crt"];
+    if (!node.certificate || !wanted.includes(node.certificate)) node.certificate = signer.uses["ca.crt"];
+    expect(wanted, "a node would ask for certificates without end").toContain(node.certificate);
   }
 
   burn() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2016 # The dollar signs are jq's.
+# shellcheck disable=SC2016,SC2154 # The dollar signs are jq's, and attempt sets the status.
 # What is left of a restore once an API server runs. Any master may do it, and several at once.
 
 settle_restore() {
@@ -11,6 +11,7 @@ settle_restore() {
   [[ ! -e $mark && -e $request ]] || return 0
   [[ $(jq --arg id "$id" --argjson time "$EPOCHSECONDS" '.id == $id and .expires > $time' "$request") == true ]] || return 0
   record_addresses "$id"
+  drop_old_client_cas
   if [[ $(jq '.source.deployment' "$request") != null ]]; then forget_lost_cluster "$id"; fi
   echo '{"format": 1}' >"$mark"
   store_put "$(outcome_key settled "$id")" "$mark" absent
@@ -24,6 +25,14 @@ record_addresses() {
   store_put "$(outcome_key addresses "$1")" "$file" absent
 }
 
+# API servers only ever add to what extension servers trust, and the snapshot may name CAs that have been rotated out.
+drop_old_client_cas() {
+  local patch
+  patch=$(jq -cn --rawfile client-ca-file "$PKI/ca.crt" --rawfile requestheader-client-ca-file "$PKI/front-proxy-ca.crt" \
+    '{data: $ARGS.named}')
+  merge_patch api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication "$patch" >/dev/null
+}
+
 # The cloud cannot say that another region's machines are gone. The outcome was recorded before any API server could
 # write, so whatever is older came with the snapshot.
 forget_lost_cluster() {
@@ -35,6 +44,9 @@ forget_lost_cluster() {
   # This cluster's key did not sign these. The controller manager fills in a token that is missing.
   names=$(kubectl --request-timeout=60s get secrets --all-namespaces --field-selector type=kubernetes.io/service-account-token \
     -o 'jsonpath={range .items[*]}{.metadata.namespace}/secrets/{.metadata.name} {end}')
-  for name in $names; do merge_patch "api/v1/namespaces/$name" '{"data": {"token": null}}' >/dev/null; done
+  for name in $names; do
+    attempt merge_patch "api/v1/namespaces/$name" '{"data": {"token": null}}' >/dev/null
+    ((status == 0)) || log "The token in $name cannot be replaced, as when it is immutable: make that Secret again."
+  done
   log "Removed the lost cluster's Nodes and tokens."
 }

@@ -26,13 +26,13 @@ follow_keys() {
     merge_patch "api/v1/nodes/$NODE_NAME" "{\"metadata\": {\"annotations\": {\"keelson/keys\": \"$own\"}}}" >/dev/null
 }
 
-# adopt_trust TRUST_FILE: its first CA is the one that signs.
+# adopt_trust TRUST_FILE: it names no signer while masters may sign with either CA.
 adopt_trust() {
   local signer=$RUN_DIR/signer.crt kubeconfig serving=/var/lib/kubelet/pki/kubelet-server-current.pem
   jq -j .ca "$1" | write_file "$NODE_CA"
   kubeconfig=$(sed -E "s|(certificate-authority-data:) .*|\1 $(base64 --wrap 0 "$NODE_CA")|" /etc/kubernetes/kubelet.conf)
   write_file /etc/kubernetes/kubelet.conf 600 <<<"$kubeconfig"
-  openssl x509 -in "$NODE_CA" -out "$signer"
+  jq -j '.signer // .ca' "$1" >"$signer"
   is_signed_by "$signer" "$KUBELET_CERTIFICATE" || renew_kubelet_certificate "$signer"
   # With serverTLSBootstrap, the kubelet asks for another when it finds none.
   [[ ! -e $serving ]] || is_signed_by "$signer" "$serving" || rm "$serving"

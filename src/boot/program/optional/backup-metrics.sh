@@ -5,11 +5,9 @@
 BACKUP_METRICS=$RUN_DIR/backup-metrics
 
 write_backup_metrics() {
-  local index=$BACKUP_INDEX
-  # While the store is out of reach, the last snapshot is the one that was known before.
-  [[ ! -e $index ]] || jq '.snapshots[0].time // 0' "$index" >"$RUN_DIR/backup-last"
-  [[ -e $RUN_DIR/backup-last ]] || echo 0 >"$RUN_DIR/backup-last"
-  jq -r --argjson last "$(<"$RUN_DIR/backup-last")" --argjson interval "$(backup_setting intervalSeconds)" '
+  local last=0
+  [[ ! -e $LAST_BACKUP_INDEX ]] || last=$(jq '.snapshots[0].time // 0' "$LAST_BACKUP_INDEX")
+  jq -r --argjson last "$last" --argjson interval "$(backup_setting intervalSeconds)" '
     {last_success_timestamp: $last, last_failure_timestamp: (.failure.time // 0), interval: $interval} | to_entries[]
     | "keelson_etcd_backup_\(.key)_seconds" as $name | "# TYPE \($name) gauge\n\($name) \(.value)"' \
     "$RUN_DIR/backup-report" | write_file "$BACKUP_METRICS"

@@ -3,7 +3,7 @@
 # Snapshots of etcd main. An index lists the complete ones, newest first, and as "unlisted" all that may need deleting.
 
 # On disk, since /run is memory.
-BACKUP_DIR=$STATE_DIR/backup BACKUP_INDEX=$RUN_DIR/backups.json
+BACKUP_DIR=$STATE_DIR/backup BACKUP_INDEX=$RUN_DIR/backups.json LAST_BACKUP_INDEX=$RUN_DIR/last-backups.json
 # Object stores limit the size of one upload.
 BACKUP_PART_SIZE=512M
 
@@ -47,7 +47,13 @@ back_up_when_due() {
 # try_backup REQUEST: prints how many seconds to wait before the next try.
 try_backup() {
   local wait errors=$RUN_DIR/backup-lock-errors
-  wait=$(seconds_to_backup "$1")
+  attempt seconds_to_backup "$1" >"$RUN_DIR/backup-wait"
+  if ((status != 0)); then
+    is_known_fresh "$1" || return 1
+    echo 60
+    return
+  fi
+  wait=$(<"$RUN_DIR/backup-wait")
   ((wait <= 0)) || { echo $((wait < 60 ? wait : 60)) && return; }
   etcd_is_healthy main "$ADDRESS" || fail "this slot's member has no quorum"
   attempt take_lock backup 120 2>"$errors"
@@ -62,6 +68,12 @@ try_backup() {
   release_lock backup
   echo 0
   return "$outcome"
+}
+
+# is_known_fresh REQUEST: whether no snapshot was due, by the index as it was last read. Then a store that does not answer
+# has failed no backup.
+is_known_fresh() {
+  [[ -e $LAST_BACKUP_INDEX ]] && (($(seconds_by_index "$1" "$LAST_BACKUP_INDEX") > 0))
 }
 
 # record_backup_failure REQUEST REASON: it goes into this master's report, since the store may be what failed.
@@ -90,8 +102,14 @@ edit_backup_index() {
 # seconds_to_backup REQUEST
 seconds_to_backup() {
   read_backup_index
+  cp "$BACKUP_INDEX" "$LAST_BACKUP_INDEX"
+  seconds_by_index "$1" "$BACKUP_INDEX"
+}
+
+# seconds_by_index REQUEST INDEX_FILE
+seconds_by_index() {
   jq --argjson request "$1" --argjson interval "$(backup_setting intervalSeconds)" --argjson time "$EPOCHSECONDS" \
-    '.snapshots[0] | if $request > (.request // 0) then 0 else (.time // 0) + $interval - $time end' "$BACKUP_INDEX"
+    '.snapshots[0] | if $request > (.request // 0) then 0 else (.time // 0) + $interval - $time end' "$2"
 }
 
 # back_up_in_turn REQUEST
@@ -108,6 +126,7 @@ back_up_in_turn() {
   take_snapshot
   entry=$(pack_snapshot "$time" "$1")
   store_snapshot "$entry"
+  cp "$BACKUP_INDEX" "$LAST_BACKUP_INDEX"
   log "Stored the snapshot $(jq -r .name <<<"$entry") of etcd main."
   # Neither way of getting it out of the store waits for the other to be mended.
   attempt copy_snapshot "$entry"

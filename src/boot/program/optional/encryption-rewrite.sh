@@ -32,6 +32,9 @@ rewrite_secrets() {
   outdated=$(outdated_secrets "$1")
   rewritten=$(read_config_map keelson-encryption rewritten)
   if [[ -n $outdated ]]; then
+    # Should this pass fail, whichever ends the work must still clear away the old values.
+    [[ $rewritten == due ]] || record_rewrite '' due
+    rewritten=due
     while IFS= read -r path; do
       # A write that changes nothing is still made if the stored form is not the current one.
       attempt merge_patch "$path" '{}' >/dev/null
@@ -39,13 +42,20 @@ rewrite_secrets() {
     done <<<"$outdated"
     left=$(outdated_secrets "$1")
     [[ -z $left ]] || fail "the API server would not rewrite ${left%%$'\n'*}"
+    log "Rewrote $(wc -l <<<"$outdated") Secrets with $1."
+  fi
+  if [[ $rewritten == due ]]; then
     # The old values stay in etcd's history until this, and in its free pages until each member is defragmented.
     revision=$(call_etcd main "$ADDRESS" v3/maintenance/status '{}' | jq -c '{revision: .header.revision, physical: true}')
     attempt call_etcd main "$ADDRESS" v3/kv/compaction "$revision" --max-time 120 >/dev/null
     rewritten=$EPOCHSECONDS
-    log "Rewrote $(wc -l <<<"$outdated") Secrets with $1."
   fi
-  jq -n --arg key "$1" --arg rewritten "$rewritten" \
+  record_rewrite "$1" "$rewritten"
+}
+
+# record_rewrite KEY TIME
+record_rewrite() {
+  jq -n --arg key "$1" --arg rewritten "$2" \
     '{apiVersion: "v1", kind: "ConfigMap", metadata: {name: "keelson-encryption"}, data: $ARGS.named}' |
     apply_object api/v1/namespaces/kube-system/configmaps/keelson-encryption
 }

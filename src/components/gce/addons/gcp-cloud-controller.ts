@@ -30,13 +30,20 @@ const PERMISSIONS: Verbs = {
 
 const ROUTES: Verbs = { routes: "create delete list" };
 
-/** Its rules' names start with k8s, but for a Service's own health check, whose rule is named `a<UID>-hc`. */
+/**
+ * Its rules' names start with k8s, but for two that are named after a Service: `a<UID>-hc`, and an older `a<UID>` that it
+ * tries to delete whether or not it exists. `extract` gives nothing for a name without a hyphen.
+ */
 const OWN_FIREWALL_RULES: ConditionalBinding = {
   name: "firewalls",
   permissions: permissionNames({ firewalls: "create delete update" }),
   condition: {
     title: "load-balancer-rules",
-    expression: `${nameStartsWith("firewalls", "k8s")} || (${nameStartsWith("firewalls", "a")} && resource.name.endsWith("-hc"))`,
+    expression: [
+      nameStartsWith("firewalls", "k8s"),
+      `(${nameStartsWith("firewalls", "a")} && resource.name.endsWith("-hc"))`,
+      `(${nameStartsWith("firewalls", "a")} && resource.name.extract("/firewalls/{name}-") == "")`,
+    ].join(" || "),
   },
 };
 

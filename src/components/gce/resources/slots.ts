@@ -47,7 +47,8 @@ function addDisks(stack: GceStack, group: GceGroup): Slot["disks"] {
         const deviceName = `etcd-${etcd}`;
         const labels = groupLabels(topology, group, { [`k8s-io-${deviceName}`]: name });
         const args = { ...named(topology, name, deviceName), zone, type: volume.type, size: volume.sizeGiB, labels };
-        const diskEncryptionKey = volume.key === null ? undefined : { kmsKeySelfLink: volume.key };
+        const diskEncryptionKey =
+          topology.cloudFacts.usesDiskKeys && volume.key ? { kmsKeySelfLink: volume.key } : undefined;
         const options = { ...UNIQUE, protect: topology.deletionProtection };
         const disk = stack
           .component("Etcd")

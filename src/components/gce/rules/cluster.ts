@@ -35,10 +35,25 @@ export function clusterFacts(topology: Topology<unknown, GceGroupFacts>, context
     impersonateServiceAccount: spec.keelson?.google?.impersonateServiceAccount ?? null,
     managedZone: resolveManagedZone(topology, context),
     containerRegistry: spec.iam?.allowContainerRegistry ?? false,
+    ...(usesDiskKeys(topology, context) && { usesDiskKeys: true }),
     ...(narrowPermissions && { narrowing: { additionalDisks: sortedSet(additionalDisks) } }),
     ...(nodeServiceAccount && { nodeServiceAccount }),
     ...(topology.workloadIdentity && { serviceAccountRoles: resolveServiceAccountRoles(context) }),
   };
+}
+
+/** The first release ignored these keys, and a disk that gains one is replaced. So a field that it lacked must ask too. */
+function usesDiskKeys({ store }: Topology<unknown, GceGroupFacts>, { spec, place, problems }: Context): boolean {
+  if (store.kmsKey !== undefined) return true;
+  for (const [cluster, { etcdMembers }] of spec.etcdClusters.entries()) {
+    for (const [member, { kmsKeyId }] of etcdMembers.entries()) {
+      if (!kmsKeyId) continue;
+      const at = place.at("etcdClusters", cluster, "etcdMembers", member, "kmsKeyId");
+      const remedy = "Remove it, or set that too. In a running cluster, that replaces each disk which names a key.";
+      problems.warn(at, "on Compute Engine this has no effect without spec.keelson.storeKmsKey", remedy);
+    }
+  }
+  return false;
 }
 
 /** Google's limit for the subject of a federated identity. */

@@ -9,7 +9,7 @@ import type { Terminal } from "../../../operate/commands.js";
 import type { Deployment } from "../../../operate/deployment.js";
 import { connect } from "../../../operate/kubernetes/connect.js";
 import { operatorOf } from "../../../operate/operator.js";
-import { findMissing, isSettled } from "../../../operate/restore/missing.js";
+import { findMissing, isSettled, lacksReplacement } from "../../../operate/restore/missing.js";
 import type { StoreReader } from "../../../operate/store.js";
 
 const POLL_MS = 5000;
@@ -71,6 +71,10 @@ async function settledRequest(cluster: string, { store, deployment, waitMs }: Wa
     const last = await readRestore(store, deployment, Math.floor(Date.now() / 1000));
     if (!last) throw InputError.at(place, "no restore has been requested", "Add --yes to request one.");
     const { request, state } = last;
+    if (await lacksReplacement(store, deployment, request)) {
+      const message = "the recovery was interrupted before it had terminated every machine";
+      throw InputError.at(place, message, "Repeat it, with --from-copy, --discard-data and --yes.");
+    }
     if (state === "restored" && (await isSettled(store, deployment, request))) return request;
     if (state === "refused" || state === "expired") {
       throw InputError.at(place, `the request for ${request.snapshot.name} ${STATES[state]}`, "Make another.");

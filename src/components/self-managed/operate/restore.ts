@@ -9,6 +9,7 @@ import { type Deployment, readDeployment } from "../../../operate/deployment.js"
 import { writeEncryption } from "../../../operate/keys/encryption.js";
 import { operatorOf } from "../../../operate/operator.js";
 import { keysToRestore } from "../../../operate/restore/keys.js";
+import { recordReplacement } from "../../../operate/restore/missing.js";
 import { chooseCopy, type Origin, readCopies } from "../../../operate/restore/origin.js";
 import type { Store, StoreReader } from "../../../operate/store.js";
 import { awaitRestore, replaceEveryMachine, STATES } from "./restore-outcome.js";
@@ -103,10 +104,12 @@ async function request(
     throw InputError.at(Place.ofOption(name), "a restore is already under way", remedy);
   }
   if (keys) await writeEncryption(store, deployment, keys);
-  const { expires } = await requestRestore(store, deployment, { snapshot, discardData, source }, now);
+  const made = await requestRestore(store, deployment, { snapshot, discardData, source }, now);
   const next = options.wait === undefined ? " Run this with --wait in place of --yes to see the outcome." : "";
-  terminal.print(`Requested. Masters act on it until ${timeOf(expires)}.${next}`);
-  if (isForeign) await replaceEveryMachine(topology, terminal);
+  terminal.print(`Requested. Masters act on it until ${timeOf(made.expires)}.${next}`);
+  if (!isForeign) return;
+  await replaceEveryMachine(topology, terminal);
+  await recordReplacement(store, deployment, made);
 }
 
 function choose({ name, backup }: Topology, snapshots: readonly Snapshot[], wanted: string | undefined): Snapshot {
