@@ -186,7 +186,8 @@ describe("on Google Cloud", () => {
   test("a named reader is a warning, and an owner of the project a danger", () => {
     const reader = (resources) => first(resources.google_storage_bucket_iam_binding).members.push("user:a@example.com");
     expect(onGoogle(reader)).toMatchObject({ dangers: [], warnings: ["access-widened:iam"] });
-    const owner = (resources) => (first(resources.google_project_iam_member).role = "roles/owner");
+    const owner = (resources) =>
+      (Object.values(resources.google_project_iam_member).find(({ condition }) => !condition).role = "roles/owner");
     expect(onGoogle(owner).dangers).toEqual(["access-widened:iam"]);
   });
 

@@ -4,7 +4,8 @@ import { CHANGE_RULE_DESCRIPTIONS } from "../../../src/review/rules/change.js";
 import { edited } from "../../support/clusters.js";
 
 export function resolved(edit = (_cluster) => {}, options = {}) {
-  const { topology, errors } = edited(edit, { kubernetesVersion: "1.34.3", networking: "calico", ...options });
+  const usual = { kubernetesVersion: "1.34.3", networking: "calico", unset: ["spec.encryptionConfig"] };
+  const { topology, errors } = edited(edit, { ...usual, ...options });
   if (!topology) throw new Error(errors.join("\n"));
   return topology;
 }
