@@ -110,6 +110,17 @@ describe("narrowPermissions", () => {
     for (const { name } of cluster.all("google_compute_firewall")) expect(name).not.toMatch(/^k8s|-hc$|^[^-]*$/);
   });
 
+  test("gives each add-on's own roles IDs that Google accepts", () => {
+    const { all } = compiled(undefined, {
+      ...GCE,
+      discoveryStore: "gs://discovery",
+      set: ["spec.snapshotController.enabled=true"],
+    });
+    const ids = all("google_project_iam_custom_role").map(({ role_id }) => role_id.replace(/\$\{.*\}/, "1".repeat(21)));
+    expect(ids.filter((id) => /_(rules|disks|snapshots)_/.test(id))).toHaveLength(3);
+    expect(ids.filter((id) => !/^\w{3,64}$/.test(id))).toEqual([]);
+  });
+
   test("admits the disks that are listed, and changes nothing for a manifest without it", () => {
     expect(
       conditionOf(withGoogle({ narrowPermissions: true, additionalDisks: ["shop-"] }), "compute.disks.use"),

@@ -163,7 +163,8 @@ describe.skipIf(!programs)("Kubernetes 1.34's own programs", () => {
       { kubeAPIServer: { anonymousAuth: false, oidcIssuerURL: "https://127.0.0.1:1", oidcClientID: "k8s" } },
       { authorization: { alwaysAllow: {} } },
     ])("with %j, the API server shows a stranger its health and nothing else", async (fields) => {
-    const { root, server } = await apiServerPod(fields);
+    // Only a master that boots has the key for Secrets.
+    const { root, server } = await apiServerPod({ ...fields, encryptionConfig: false });
     await run(program("kubeadm"), ["init", "phase", "certs", "all", "--rootfs", root, "--config", "/config.yaml"]);
     const flags = server.command
       .slice(1)

@@ -62,7 +62,8 @@ describe.concurrent("keelson diff equals Terraform's plan", () => {
 
   describe("on Compute Engine", () => {
     const cluster = "shop.example.com";
-    const applied = `--project ${project} --zones us-central1-a,us-central1-b --topology private --networking calico --bastion ${federated}`;
+    const key = `projects/${project}/locations/us-central1/keyRings/clusters/cryptoKeys/shop`;
+    const applied = `--project ${project} --zones us-central1-a,us-central1-b --topology private --networking calico --bastion ${federated} --kms-key ${key}`;
 
     compareDiffsWithPlans<string>({
       cluster,

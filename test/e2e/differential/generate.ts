@@ -26,7 +26,8 @@ export const FILE_ASSETS = Object.entries({
   },
 }).map(([path, content], index) => ({ name: `file-${index}`, path, content: JSON.stringify(content) }));
 
-const sound = draft({ kubernetesVersion: "1.34.3", masterSize: "m5.large" });
+// Only a master that boots has the key for Secrets.
+const sound = draft({ kubernetesVersion: "1.34.3", masterSize: "m5.large", unset: ["spec.encryptionConfig"] });
 // The sandbox has one etcd, and no credential provider for a cloud's registry.
 Object.assign(sound.spec, {
   fileAssets: FILE_ASSETS,

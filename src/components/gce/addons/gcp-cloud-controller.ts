@@ -35,7 +35,7 @@ const ROUTES: Verbs = { routes: "create delete list" };
  * tries to delete whether or not it exists. `extract` gives nothing for a name without a hyphen.
  */
 const OWN_FIREWALL_RULES: ConditionalBinding = {
-  name: "firewalls",
+  name: "rules",
   permissions: permissionNames({ firewalls: "create delete update" }),
   condition: {
     title: "load-balancer-rules",

@@ -28,7 +28,7 @@ export function permissionNames(verbs: Verbs): string[] {
 
 /** Permissions that hold only under an IAM condition, and so need a custom role of their own. */
 export interface ConditionalBinding {
-  /** Part of the role's address. */
+  /** Part of the role's address, and of its ID, which may have 64 characters. */
   readonly name: string;
   readonly permissions: readonly string[];
   readonly condition: { readonly title: string; readonly expression: string };
