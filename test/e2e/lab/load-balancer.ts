@@ -26,14 +26,14 @@ export interface LoadBalancer {
 
 /** Serves the load balancer, whose targets may change. Returns a way to stop. */
 export async function serveLoadBalancer(network: Network, current: () => LoadBalancer): Promise<() => unknown> {
-  const { address, port, source, isPassthrough } = current();
-  await network.claim(source);
+  const { address, port, isPassthrough } = current();
   if (isPassthrough) return passThrough(network, current);
   await network.claim(address);
   const server = createServer(async (client) => {
     client.on("error", () => client.destroy());
     const target = await firstHealthy(current());
-    if (target) pipeline(client, connect({ ...target, localAddress: source }), client, () => client.destroy());
+    if (target)
+      pipeline(client, connect({ ...target, localAddress: current().source }), client, () => client.destroy());
     else client.destroy();
   });
   await once(server.listen(port, address), "listening");
