@@ -78,8 +78,6 @@ export interface CloudProfile {
   readonly loadBalancersKeepPort: boolean;
   /** The URL scheme of its object store. */
   readonly storeScheme: string;
-  /** Whether users can open a shell on its masters through the cloud, without SSH. */
-  opensShells?(topology: Topology): boolean;
   /** How a customer's key is named. Left out if the store cannot have one. */
   readonly kmsKeys?: IdShape;
   /** Its regions are S3's, so a state bucket is taken to be in the cluster's. */
@@ -153,6 +151,8 @@ export interface CloudRules<ClusterFacts = unknown, GroupFacts = unknown> {
   networkOf(topology: Topology<ClusterFacts, GroupFacts>): string | null;
   /** Whether a route's target joins several networks, as a transit gateway or a peering connection does. */
   joinsNetworks(target: string): boolean;
+  /** Whether users can open a shell on its masters through the cloud, without SSH. */
+  opensShells?(topology: Topology<ClusterFacts, GroupFacts>): boolean;
 }
 
 /** What each step of the model works from. */

@@ -1,6 +1,6 @@
 import { sortedSet } from "../base/order.js";
 import type { Place } from "../base/problems.js";
-import type { Context } from "./cloud.js";
+import type { CloudProfile, Context } from "./cloud.js";
 import type { Role, Store } from "./topology.js";
 
 export interface StoreArea {
@@ -50,6 +50,11 @@ export function resolveStore(context: Context, clusterRegion: string): Store {
     problems.warn(place.at("keelson", "administrators"), message, "Limit who may read secrets/ in that policy.");
   }
   return { bucket, prefix, region, administrators, ...key };
+}
+
+/** Whether the store's policy lets no person read the keys. In a bucket of the user's own, their permissions decide. */
+export function admitsNobody({ bucket, administrators }: Store, { fields }: CloudProfile): boolean {
+  return bucket === null && administrators.length === 0 && fields.cluster.includes("keelson.administrators");
 }
 
 export function kmsKeyOf({ cloud, problems }: Context, kmsKey: string | undefined, at: Place): { kmsKey?: string } {

@@ -12,7 +12,16 @@ export interface StoreReader {
 }
 
 export function writeJson(store: Store, key: string, value: object): Promise<void> {
-  return store.write(key, `${JSON.stringify(value, null, 2)}\n`);
+  return store.write(key, jsonText(value));
+}
+
+/** The store keeps every version, so what is written often should be written only when it differs. */
+export async function writeChangedJson(store: Store, key: string, value: object): Promise<void> {
+  if ((await store.read(key)) !== jsonText(value)) await writeJson(store, key, value);
+}
+
+function jsonText(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 export interface Store extends StoreReader {

@@ -5,6 +5,7 @@ import { chooseFrom } from "../../base/suggest.js";
 import { cloudNamed } from "../../components/clouds.js";
 import type { AnyTopology } from "../../components/topology.js";
 import { printJson, printYaml } from "../../create/print.js";
+import { admitsNobody } from "../../model/store.js";
 import { TERRAFORM_OUT } from "../../workspace/layout.js";
 
 export interface OutputFlags {
@@ -63,12 +64,8 @@ export function chooseOutput(flags: OutputFlags, problems: Problems): Output {
 /** The commands that take the new cluster from here to running. */
 export function nextSteps(output: Output, topology: AnyTopology): string[] {
   const { name, terraformModule } = topology;
-  const hasAdministrators = cloudNamed(topology.cloud)?.profile.fields.cluster.includes("keelson.administrators");
-  const isLockedOut =
-    hasAdministrators &&
-    "store" in topology &&
-    topology.store.bucket === null &&
-    topology.store.administrators.length === 0;
+  const profile = cloudNamed(topology.cloud)?.profile;
+  const isLockedOut = profile && "store" in topology && admitsNobody(topology.store, profile);
   return [
     ...(isLockedOut ? ["# List your IAM role in spec.keelson.administrators: only those can get a kubeconfig."] : []),
     ...(output.deploys ? [] : terraformModule ? moduleSteps(output, name) : deploySteps(output, name)),

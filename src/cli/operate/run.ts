@@ -1,4 +1,3 @@
-import { parseDuration } from "../../base/go-values.js";
 import { InputError, Place, Problems } from "../../base/problems.js";
 import { chooseFrom } from "../../base/suggest.js";
 import { applicable, type Commands } from "../../components/commands.js";
@@ -7,6 +6,7 @@ import {
   type BackupOptions,
   checkServer,
   type DeleteOptions,
+  durationOf,
   type InstanceOptions,
   type RestoreOptions,
   type RollOptions,
@@ -78,12 +78,8 @@ export function commandsFor(name: string, paths: readonly string[], options: Loa
 
 function checkStatusFlags({ wait = "0", server, output }: StatusFlags): StatusOptions {
   const problems = new Problems();
-  const seconds = parseDuration(wait) ?? -1;
-  if (seconds < 0) {
-    const remedy = "Give hours, minutes or seconds, such as --wait=10m.";
-    problems.error(Place.ofOption("--wait"), `${JSON.stringify(wait)} is not a length of time`, remedy);
-  }
+  const waitMs = durationOf("--wait", wait, problems);
   checkServer(server, problems);
   problems.throwIfFailed();
-  return { waitMs: seconds * 1000, server, output };
+  return { waitMs, server, output };
 }

@@ -41,6 +41,7 @@ export const aws: Cloud<AwsFacts, AwsGroupFacts> = {
   clusterFacts,
   networkOf: ({ network }) => network.id,
   joinsNetworks: (target) => /^(tgw|pcx)-/.test(target),
+  opensShells: ({ cloudFacts }) => cloudFacts.sessionManager === true,
   deploy: {
     providers: [provider],
     buildGraph,

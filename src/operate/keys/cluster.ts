@@ -4,7 +4,8 @@ import type { Keyring } from "./keyring.js";
 import type { NodeKeys } from "./machines.js";
 import { type Rotation, readSecretsKey } from "./progress.js";
 
-// A rotation's calls to the Kubernetes API.
+// A rotation's calls to the Kubernetes API. After a restore, which no command need be watching, the masters drop old CAs
+// and reissue tokens themselves: see src/boot/program/master/recovery.sh.
 
 /** See src/boot/program/node/keys.sh. */
 const [HAS, WANTED] = ["keelson/keys", "keelson/keys-wanted"];

@@ -1,13 +1,13 @@
 import { InputError, Place } from "../../base/problems.js";
 import { storeAreas } from "../../model/store.js";
 import { type Deployment, keysKey } from "../deployment.js";
-import { type Environment, type Lock, replacingOnly } from "../roll/environment.js";
+import { type Environment, type Lock, replacingOnly, whileLocked } from "../roll/environment.js";
 import { Patience } from "../roll/patience.js";
 import { firstFew } from "../roll/pods.js";
 import { findBlockers, throwIfBlocked } from "../roll/preflight.js";
 import { Run } from "../roll/run.js";
 import type { Request, View } from "../roll/view.js";
-import { type Store, writeJson } from "../store.js";
+import { type Store, writeChangedJson, writeJson } from "../store.js";
 import { alsoReading, inPhase, newEncryptionKey, readEncryption, writeEncryption } from "./encryption.js";
 import { advanced, begun, type KeyFiles, type Keyring, phaseAfter, readKeyring, trustedCas } from "./keyring.js";
 import {
@@ -70,7 +70,8 @@ export class Rotator {
     const { env, request } = this;
     const kinds = await this.kindsToRotate(keyring);
     if (keyring.rotation) return kinds;
-    const view = await env.observe();
+    // Every master will be replaced, so whatever would stop that is found now.
+    const view = await replacingOnly(env, () => true).observe();
     const reasons = mastersLacking(view, keyring.generation);
     if (reasons.length === 0 && involvesNodes(kinds, "switch")) {
       reasons.push(...nodesLacking(view, await env.nodes(), 0));
@@ -85,8 +86,7 @@ export class Rotator {
         CUT_OFF_REMEDY,
       );
     }
-    const everyMaster = await replacingOnly(env, () => true).observe();
-    throwIfBlocked(this.cluster, await findBlockers(env, everyMaster, { retiring: [] }, request.roll));
+    throwIfBlocked(this.cluster, await findBlockers(env, view, { retiring: [] }, request.roll));
     return kinds;
   }
 
@@ -94,8 +94,8 @@ export class Rotator {
   async complete(): Promise<Rotation | undefined> {
     const { env, request } = this;
     let keyring = await this.read();
-    await this.kindsToRotate(keyring);
-    if (!keyring.rotation) await this.whileLocked((lock) => this.begin(lock));
+    if (keyring.rotation) await this.check(keyring);
+    else await whileLocked(env, (lock) => this.begin(lock));
     for (;;) {
       keyring = await this.read();
       env.signInAgain();
@@ -105,7 +105,7 @@ export class Rotator {
       env.say(`Phase ${PHASES.indexOf(rotation.phase) + 1} of ${PHASES.length}: ${rotation.phase}.`);
       const behind = replacingOnly(env, (machine) => isBehind(machine, generation));
       await new Run(this.cluster, behind, request.roll, request.timeoutMs).complete();
-      if (await this.whileLocked((lock) => this.finishPhase(generation, lock))) return rotation;
+      if (await whileLocked(env, (lock) => this.finishPhase(generation, lock))) return rotation;
     }
   }
 
@@ -184,7 +184,7 @@ export class Rotator {
     const ofMasters = mastersLacking(view, generation);
     if (ofMasters.length > 0) return ofMasters;
     if (involvesNodes(rotation.kinds, rotation.phase)) {
-      await this.publish(`${storeAreas.join.folder}${env.deployment.id}/trust.json`, {
+      await writeChangedJson(env.store, `${storeAreas.join.folder}${env.deployment.id}/trust.json`, {
         format: 1,
         generation,
         ca: trustedCas(keyring),
@@ -219,22 +219,7 @@ export class Rotator {
 
   /** The schema leaves out the keys. */
   private announce(keyring: Keyring): Promise<void> {
-    return this.publish(progressKey(this.env.deployment), progressSchema.parse(keyring));
-  }
-
-  /** The store keeps every version, so this writes only a change. */
-  private async publish(key: string, value: object): Promise<void> {
-    const text = `${JSON.stringify(value, null, 2)}\n`;
-    if ((await this.env.store.read(key)) !== text) await this.env.store.write(key, text);
-  }
-
-  private async whileLocked<T>(work: (lock: Lock) => Promise<T>): Promise<T> {
-    const lock = await this.env.lock();
-    try {
-      return await work(lock);
-    } finally {
-      await lock.release();
-    }
+    return writeChangedJson(this.env.store, progressKey(this.env.deployment), progressSchema.parse(keyring));
   }
 
   private read(): Promise<Keyring> {

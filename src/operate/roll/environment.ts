@@ -47,6 +47,15 @@ export function replacingOnly(env: Environment, isChosen: Test, isExcused: Test 
   return { ...env, observe: () => env.observe().then(narrow), confirm: () => env.confirm().then(narrow) };
 }
 
+export async function whileLocked<T>(env: Environment, work: (lock: Lock) => Promise<T>): Promise<T> {
+  const lock = await env.lock();
+  try {
+    return await work(lock);
+  } finally {
+    await lock.release();
+  }
+}
+
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;

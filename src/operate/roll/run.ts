@@ -1,4 +1,4 @@
-import type { Environment, Lock } from "./environment.js";
+import { type Environment, type Lock, whileLocked } from "./environment.js";
 import { attachedIn } from "./health.js";
 import { endedAmong, hasSuccessor, withForce } from "./outdated.js";
 import { Patience } from "./patience.js";
@@ -33,13 +33,8 @@ export class Run {
   /** Returns the number of machines that it terminated. */
   async complete(): Promise<number> {
     await this.awaitApi();
-    const lock = await this.env.lock();
-    try {
-      await this.proceed(lock);
-      return this.#done.terminate.size;
-    } finally {
-      await lock.release();
-    }
+    await whileLocked(this.env, (lock) => this.proceed(lock));
+    return this.#done.terminate.size;
   }
 
   /**

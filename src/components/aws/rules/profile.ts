@@ -84,7 +84,6 @@ export const profile: CloudProfile = {
   volumeTypeFor: () => "gp3",
   loadBalancersKeepPort: false,
   storeScheme: "s3",
-  opensShells: ({ cloudFacts }) => Reflect.get(Object(cloudFacts), "sessionManager") === true,
   kmsKeys: {
     pattern: /^arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:key\/[\w-]+$/,
     what: "the ARN of a KMS key",

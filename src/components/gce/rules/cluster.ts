@@ -42,7 +42,7 @@ export function clusterFacts(topology: Topology<unknown, GceGroupFacts>, context
   };
 }
 
-/** The first release ignored these keys, and a disk that gains one is replaced. So a field that it lacked must ask too. */
+/** A disk that gains a key is replaced, and running clusters name keys that their disks lack. So `storeKmsKey` must ask too. */
 function usesDiskKeys({ store }: Topology<unknown, GceGroupFacts>, { spec, place, problems }: Context): boolean {
   if (store.kmsKey !== undefined) return true;
   for (const [cluster, { etcdMembers }] of spec.etcdClusters.entries()) {

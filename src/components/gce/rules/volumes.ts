@@ -24,7 +24,7 @@ export function fitVolume(volume: Volume, placeOf: (field: keyof Volume) => Plac
     );
   }
   if (key !== null && !KMS_KEY.pattern.test(key)) {
-    // A manifest with a key of another cloud's form has always been rendered without it.
+    // Only a warning, so that a running cluster whose manifest has another cloud's key still renders.
     problems.warn(placeOf("key"), `${JSON.stringify(key)} is not ${KMS_KEY.what}, and is not used`, KMS_KEY.remedy);
     return { ...volume, encrypted: true, key: null };
   }

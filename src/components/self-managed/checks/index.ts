@@ -18,11 +18,12 @@ export const checks: KindChecks<Topology> = {
 };
 
 function findings(topology: Topology): StandingFinding[] {
-  const profile = cloudNamed(topology.cloud)?.profile;
-  if (!profile) return [];
+  const cloud = cloudNamed(topology.cloud);
+  if (!cloud) return [];
+  const { profile } = cloud;
   return [
     ...checkExposure(topology),
-    ...checkWayIn(topology, profile),
+    ...checkWayIn(topology, cloud),
     ...checkSpread(topology),
     ...checkEncryption(topology),
     ...checkMachineSizes(topology, profile),

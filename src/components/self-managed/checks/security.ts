@@ -1,6 +1,7 @@
 import { isWholeInternet } from "../../../base/addresses.js";
 import { type Field, inCluster, inGroup, named, type StandingFinding } from "../../../model/checks/finding.js";
-import type { CloudProfile } from "../../../model/cloud.js";
+import type { CloudRules } from "../../../model/cloud.js";
+import { admitsNobody } from "../../../model/store.js";
 import type { Party, Topology, Volume } from "../../../model/topology.js";
 
 const ENDPOINTS = [
@@ -27,13 +28,11 @@ export function checkExposure(topology: Topology): StandingFinding[] {
   });
 }
 
-/** Where a bucket's policy names no administrators, the cloud's own permissions decide who may read the keys. */
-export function checkWayIn(topology: Topology, profile: CloudProfile): StandingFinding[] {
+export function checkWayIn(topology: Topology, cloud: CloudRules): StandingFinding[] {
   const { store, kubeadm, addons, sshKey, access } = topology;
-  const isGuarded = store.bucket === null && profile.fields.cluster.includes("keelson.administrators");
   const signsIn = kubeadm.oidc !== null || kubeadm.authentication !== null || addons.tokenWebhookPort !== undefined;
   const hasSsh = sshKey !== null && access.some(({ purpose, from }) => purpose === "SSH" && !("party" in from));
-  if (!isGuarded || store.administrators.length > 0 || signsIn || hasSsh || profile.opensShells?.(topology)) return [];
+  if (!admitsNobody(store, cloud.profile) || signsIn || hasSsh || cloud.opensShells?.(topology)) return [];
   return [
     {
       severity: "warning",
