@@ -83,6 +83,11 @@ export class GoogleStandIn {
     this.store.create(`projects/${project}/managedZones/${name}`, zone);
   }
 
+  /** With uniform access, which a conditional binding needs. */
+  addBucket(name: string): void {
+    this.store.create(`b/${name}`, { name, iamConfiguration: { uniformBucketLevelAccess: { enabled: true } } });
+  }
+
   stop(): void {
     this.#proxy.close().closeAllConnections();
   }

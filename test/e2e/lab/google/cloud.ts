@@ -85,7 +85,7 @@ export class Google implements Cloud {
 
   async apply(workspace: Workspace, cluster: string): Promise<Terraform> {
     this.running ??= {
-      standIn: await GoogleStandIn.start(),
+      standIn: await this.startStandIn(),
       front: await serve(endpoint, (request, response) => this.front(request, response), this.site.tls),
       metadata: await serve(
         `http://${this.site.network.gateway}`,
@@ -166,6 +166,12 @@ export class Google implements Cloud {
     this.running?.front.stop();
     this.running?.metadata.stop();
     this.running?.standIn.stop();
+  }
+
+  private async startStandIn(): Promise<GoogleStandIn> {
+    const standIn = await GoogleStandIn.start();
+    standIn.addBucket(this.offsite.name);
+    return standIn;
   }
 
   private async front(request: IncomingMessage, response: ServerResponse): Promise<void> {
