@@ -173,7 +173,7 @@ describe.skipIf(!isLongLab || !built.identity)(
             "name",
           );
           const value = await master.run(stored, `/registry/secrets/default/${created.trim().split("/")[1]}`);
-          expect(value).toMatch(/^k8s:enc:secretbox:v1:key1:/);
+          expect(value).toMatch(/^k8s:enc:secretbox:v1:key-[0-9a-f]{8}:/);
           expect(value).not.toContain("needle");
         });
       }
