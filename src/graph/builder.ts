@@ -64,6 +64,7 @@ export class Scope<Resources extends Catalogue<Resources>, Lookups extends Catal
     options: Options<string>,
   ): GraphNode {
     const name = identifier(this.cluster, parts);
+    const { ignoreChanges, ignorePaths, ignoreKeys } = options;
     return {
       address: `${mode === "lookup" ? "data." : ""}${type}.${name}`,
       mode,
@@ -72,15 +73,15 @@ export class Scope<Resources extends Catalogue<Resources>, Lookups extends Catal
       component: this.component,
       // Each type's arguments are a Block, but the compiler cannot show that for an unknown type.
       args: args as Block,
-      dependsOn: sortedSet((options.dependsOn ?? []).map(({ address }) => address)),
+      dependsOn: addressesOf(options.dependsOn),
       protect: options.protect ?? false,
       deleteBeforeReplace: options.deleteBeforeReplace ?? false,
       createBeforeDestroy: options.createBeforeDestroy ?? false,
-      ignoreChanges: sortedSet([...(options.ignoreChanges ?? []), ...(options.ignorePaths ?? [])]),
-      ignoreKeys: Object.fromEntries(
-        Object.entries(options.ignoreKeys ?? {}).map(([argument, keys = []]) => [argument, sortedSet(keys)]),
-      ),
-      replaceWith: sortedSet((options.replaceWith ?? []).map(({ address }) => address)),
+      ignoreChanges: ignoreChanges || ignorePaths ? sortedSet([...(ignoreChanges ?? []), ...(ignorePaths ?? [])]) : [],
+      ignoreKeys: ignoreKeys
+        ? Object.fromEntries(Object.entries(ignoreKeys).map(([argument, keys = []]) => [argument, sortedSet(keys)]))
+        : {},
+      replaceWith: addressesOf(options.replaceWith),
       ...(options.importId !== undefined && { importId: options.importId }),
     };
   }
@@ -89,6 +90,10 @@ export class Scope<Resources extends Catalogue<Resources>, Lookups extends Catal
     this.nodes.set(node.address, node);
     return { address: node.address, ref: (attribute) => new Ref(node.address, attribute) };
   }
+}
+
+function addressesOf(handles: readonly Handle[] | undefined): Address[] {
+  return handles ? sortedSet(handles.map(({ address }) => address)) : [];
 }
 
 /** Such as `utility-zone-a_prod-example-com`. Underscores only ever separate parts, so no two names collide. */

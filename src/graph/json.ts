@@ -24,6 +24,7 @@ export function jsonText(value: JsonWithExpressions): Text {
       expressions.push(each);
       return '"\0"';
     }
+    if (Array.isArray(each) && each.every((item) => typeof item === "string")) return JSON.stringify(each);
     if (Array.isArray(each)) return `[${each.map(print).join(",")}]`;
     let members = "";
     for (const [key, member] of Object.entries(each)) {
@@ -31,7 +32,9 @@ export function jsonText(value: JsonWithExpressions): Text {
     }
     return `{${members}}`;
   };
-  const literals = print(value).split("\0");
+  const text = print(value);
+  if (expressions.length === 0) return text;
+  const literals = text.split("\0");
   return concat(...literals.flatMap((literal, index) => [literal, ...insideString(expressions[index] ?? "")]));
 }
 

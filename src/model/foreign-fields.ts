@@ -1,3 +1,4 @@
+import { memoised } from "../base/memo.js";
 import { sortedSet } from "../base/order.js";
 import type { Place, Problems } from "../base/problems.js";
 import type { ClusterManifest, Placed } from "../manifest/cluster-manifest.js";
@@ -14,10 +15,9 @@ export function withoutForeignFields(
   all: readonly CloudProfile[],
   problems: Problems,
 ): ClusterManifest {
+  const ofOthers = { cluster: foreignFields("cluster", own, all), group: foreignFields("group", own, all) };
   const strip = <T extends { spec: object }>({ value, place }: Placed<T>, kind: "cluster" | "group"): Placed<T> => {
-    const isForeign = (field: string): boolean =>
-      !own.fields[kind].includes(field) && field.replace(/[.[].*/, "") in value.spec;
-    const foreign = sortedSet(all.flatMap(({ fields }) => fields[kind]).filter(isForeign));
+    const foreign = ofOthers[kind].filter((field) => topLevelOf(field) in value.spec);
     const spec = foreign.length > 0 ? structuredClone(value.spec) : value.spec;
     for (const field of foreign) {
       const owners = all.filter(({ fields }) => fields[kind].includes(field)).map(({ title }) => title);
@@ -33,6 +33,13 @@ export function withoutForeignFields(
     groups: manifest.groups.map((group) => strip(group, "group")),
   };
 }
+
+function foreignFields(kind: "cluster" | "group", own: CloudProfile, all: readonly CloudProfile[]): string[] {
+  const others = all.filter((profile) => profile !== own);
+  return sortedSet(others.flatMap(({ fields }) => fields[kind].filter((field) => !own.fields[kind].includes(field))));
+}
+
+const topLevelOf = memoised((field: string) => field.replace(/[.[].*/, ""));
 
 /** Deletes the fields at a path, and returns the places of those that were set. */
 function remove(value: unknown, [step, ...rest]: readonly string[], place: Place): Place[] {

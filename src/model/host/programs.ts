@@ -39,7 +39,7 @@ export function releasedProgram(
   writtenHash?: string,
 ): Program {
   const download = verifiedDownload(context, releaseOf(name, version.value, architecture), version.place, writtenHash);
-  return { ...placement(name), ...download };
+  return Object.assign(placement(name), download);
 }
 
 /** Where machines download a release from, and what they check it against. `place` is where its version was chosen. */

@@ -37,7 +37,8 @@ function hasLineBreak(text: Text): boolean {
 
 function templatesOf(text: Text, dialect: Dialect): readonly string[] {
   // Only these two characters are escaped differently at the start or the end of a template.
-  const isPlain = (part: Text): boolean => typeof part !== "string" || !/[\r\uFEFF]/.test(part);
+  const isPlain = (part: Text): boolean =>
+    typeof part !== "string" || !(part.includes("\r") || part.includes("\uFEFF"));
   if (dialect === TERRAFORM_JSON && flatten(text).every(isPlain)) return dialect.text(text).split("\n");
   return linesOf(text).map((line) => dialect.text(line));
 }

@@ -1,4 +1,5 @@
 import { jsonString } from "../../base/escape.js";
+import { memoised } from "../../base/memo.js";
 import { isRecord } from "../../base/record.js";
 
 /** By a frozen list, its text at each indentation. The lines of the boot program are most of every cluster's file. */
@@ -9,35 +10,53 @@ const LONG_LIST = 20;
 
 /** What `JSON.stringify` gives with an indentation of two, if every object's keys were added in sorted order. */
 export function printDocument(document: object): string {
-  return `${print(document, "\n")}\n`;
+  // Adding to a string instead makes a deep tree of pieces, which is slow to collect and to write.
+  const pieces: string[] = [];
+  print(document, "\n", pieces);
+  pieces.push("\n");
+  return pieces.join("");
 }
 
 /** `indent` starts each line of the value's own level. */
-function print(value: unknown, indent: string): string {
-  if (typeof value === "string") return jsonString(value);
-  if (Array.isArray(value)) return printList(value, indent);
-  if (!isRecord(value)) return JSON.stringify(value) ?? "null";
-  const inner = `${indent}  `;
-  let members = "";
-  for (const key of sortedKeys(value)) {
-    const member = value[key];
-    if (member !== undefined) members += `${members && ","}${inner}${jsonString(key)}: ${print(member, inner)}`;
-  }
-  return members ? `{${members}${indent}}` : "{}";
+function print(value: unknown, indent: string, pieces: string[]): void {
+  if (typeof value === "string") pieces.push(jsonString(value));
+  else if (Array.isArray(value)) printList(value, indent, pieces);
+  else if (isRecord(value)) printRecord(value, indent, pieces);
+  else pieces.push(JSON.stringify(value) ?? "null");
 }
 
-function printList(list: readonly unknown[], indent: string): string {
-  if (list.length === 0) return "[]";
-  const known = printedLists.get(list);
-  if (known?.indent === indent) return known.text;
-  const inner = `${indent}  `;
-  const text =
-    list.length < LONG_LIST || list.some((item) => typeof item === "object")
-      ? `[${inner}${list.map((item) => print(item, inner)).join(`,${inner}`)}${indent}]`
-      : JSON.stringify(list, null, 2).replaceAll("\n", indent);
-  if (Object.isFrozen(list)) printedLists.set(list, { indent, text });
-  return text;
+function printRecord(record: Readonly<Record<string, unknown>>, indent: string, pieces: string[]): void {
+  const inner = deeper(indent);
+  let before = "{";
+  for (const key of sortedKeys(record)) {
+    const member = record[key];
+    if (member === undefined) continue;
+    pieces.push(before, inner, jsonString(key), ": ");
+    print(member, inner, pieces);
+    before = ",";
+  }
+  pieces.push(before === "{" ? before : indent, "}");
 }
+
+function printList(list: readonly unknown[], indent: string, pieces: string[]): void {
+  const known = printedLists.get(list);
+  if (known?.indent === indent) {
+    pieces.push(known.text);
+  } else if (list.length >= LONG_LIST && list.every((item) => typeof item !== "object")) {
+    const text = JSON.stringify(list, null, 2).replaceAll("\n", indent);
+    if (Object.isFrozen(list)) printedLists.set(list, { indent, text });
+    pieces.push(text);
+  } else {
+    const inner = deeper(indent);
+    list.forEach((item, index) => {
+      pieces.push(index === 0 ? "[" : ",", inner);
+      print(item, inner, pieces);
+    });
+    pieces.push(list.length === 0 ? "[" : indent, "]");
+  }
+}
+
+const deeper = memoised((indent: string) => `${indent}  `);
 
 /** What parsing the printed value would give, without the work of either. Frozen lists are shared with the original. */
 export function asPrinted(value: unknown): unknown {
