@@ -7,6 +7,7 @@ import { build, transform } from "esbuild";
 import { cdktn, FORK_SUFFIX } from "./cdktn.mjs";
 import { compile } from "./code-cache.mjs";
 import { withLazyConstants } from "./lazy-constants.mjs";
+import { withLazyLibraries } from "./lazy-libraries.mjs";
 import { licenses } from "./licenses.mjs";
 
 const root = resolve(import.meta.dirname, "..");
@@ -75,7 +76,7 @@ const [modules, command] = await Promise.all([
 ]);
 const [script] = command.outputFiles;
 // Reading the source is part of every start. Names stay, for stack traces, and licenses.txt has the notices.
-const { code } = await transform(withLazyConstants(script.text), {
+const { code } = await transform(withLazyLibraries(withLazyConstants(script.text)), {
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "none",

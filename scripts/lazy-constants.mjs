@@ -4,26 +4,26 @@
 import { parse } from "acorn";
 import { ancestor, simple } from "acorn-walk";
 import MagicString from "magic-string";
+import { wrappedModule } from "./bundle-syntax.mjs";
 
 /** Making these takes less than the check that would defer them. */
 const CHEAP = ["ArrowFunctionExpression", "FunctionExpression"];
 const SHORT = 40;
 
-/**
- * `code` is a bundle that esbuild has not minified. In it, no inner name hides a top-level one, and a module that
- * loads on demand is `var init_x = __esm({ "path"() { NAME = VALUE; ... } })`, with its variables declared outside.
- */
+/** `code` is a bundle that esbuild has not minified. */
 export function withLazyConstants(code) {
   const program = parse(code, { ecmaVersion: "latest" });
   const uses = usesIn(program);
   const text = new MagicString(code);
-  const deferred = program.body.flatMap(ownModuleBody).flatMap((statement) => {
+  const modules = program.body.map(wrappedModule).filter((module) => module?.isOwn);
+  const statements = modules.flatMap((module) => module.body.map((statement) => ({ module, statement })));
+  const deferred = statements.flatMap(({ module, statement }) => {
     const { type, operator, left, right } = statement.expression ?? {};
     if (type !== "AssignmentExpression" || operator !== "=" || left.type !== "Identifier") return [];
     const { reads, writes } = uses.get(left.name);
     const isCheap = CHEAP.includes(right.type) || (right.type === "Literal" && right.raw.length < SHORT);
     // What nothing reads is there for its effect, as a polyfill is.
-    return isCheap || writes > 1 || reads.length === 0 ? [] : [{ statement, name: left.name, reads }];
+    return isCheap || writes > 1 || reads.length === 0 ? [] : [{ module, statement, name: left.name, reads }];
   });
   if (deferred.length === 0) throw new Error("No constant was deferred: esbuild now writes its modules otherwise.");
 
@@ -37,17 +37,12 @@ export function withLazyConstants(code) {
     }
   }
   for (const { statement } of deferred) deferSchemaFields(statement, text);
-  const functions = deferred.map(
-    ({ statement, name }) => `function ${name}$first() { return ${text.slice(statement.start, statement.end)} }\n`,
-  );
-  for (const { statement } of deferred) text.remove(statement.start, statement.end);
-  return [text, ...functions, withLazyShape].join("\n");
-}
-
-function ownModuleBody(statement) {
-  const call = statement.declarations?.[0].init;
-  const [module] = call?.callee?.name === "__esm" ? call.arguments[0].properties : [];
-  return module?.key.value?.startsWith("src/") ? module.value.body.body : [];
+  for (const { module, statement, name } of deferred) {
+    const { start, end } = statement;
+    text.appendLeft(module.statement.end, `\nfunction ${name}$first() { return ${text.slice(start, end)} }`);
+    text.remove(start, end);
+  }
+  return `${text}\n${withLazyShape}`;
 }
 
 /** The named properties of a value that is written out as objects and lists. */

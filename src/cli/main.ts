@@ -1,12 +1,11 @@
 import { parentPort } from "node:worker_threads";
 import { InputError } from "../base/problems.js";
-import { createProgram } from "./program.js";
 import { note, printProblems } from "./terminal.js";
 
 if (parentPort) void import("./threads/worker.js").then(({ serve }) => serve());
-else runCommand();
+else void runCommand().catch(fail).then(exit);
 
-function runCommand(): void {
+async function runCommand(): Promise<void> {
   // A reader that has seen enough, as `head` has, is no failure, and the command still finishes its work.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") return;
@@ -14,7 +13,8 @@ function runCommand(): void {
     process.exitCode = 1;
   });
   process.stderr.on("error", () => {});
-  createProgram().parseAsync().catch(fail);
+  const { createProgram } = await import("./program.js");
+  await createProgram(process.argv[2]).parseAsync();
 }
 
 function fail(error: unknown): void {
@@ -24,4 +24,10 @@ function fail(error: unknown): void {
     note(
       `This is a bug in Keelson. Please report it, with these lines:\n${error instanceof Error ? error.stack : error}`,
     );
+}
+
+/** Left to itself, Node would first collect a heap that nobody needs. It still waits for a slow reader or a failed write. */
+function exit(): void {
+  const isFlushed = ({ writableLength, errored }: NodeJS.WriteStream): boolean => writableLength === 0 && !errored;
+  if (isFlushed(process.stdout) && isFlushed(process.stderr)) process.exit();
 }
