@@ -1,13 +1,12 @@
 // Builds dist/. --no-types skips the declarations, which take most of the time; --out DIR builds elsewhere.
 import { readdirSync, rmSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { writeFileSync } from "atomically";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
 import { cdktn, FORK_SUFFIX } from "./cdktn.mjs";
-import { compile } from "./code-cache.mjs";
-import { withLazyConstants } from "./lazy-constants.mjs";
-import { withLazyLibraries } from "./lazy-libraries.mjs";
+import { commandScripts } from "./command/scripts.mjs";
+import { cacheCompiledCode } from "./command/training.mjs";
 import { licenses } from "./licenses.mjs";
 
 const root = resolve(import.meta.dirname, "..");
@@ -65,32 +64,16 @@ const [modules, command] = await Promise.all([
     chunkNames: "chunks/[name]-[hash]",
     banner: { js: REQUIRE },
   }),
-  // One script, since Node 20 can load compiled code only for those. A command still initialises only its own modules.
-  bundle({
-    entryPoints: { command: "src/cli/main.ts" },
-    format: "cjs",
-    // V8 takes a cache for any source of the right length, so the name has to tell builds apart.
-    entryNames: "chunks/[name]-[hash]",
-    supported: { "dynamic-import": false },
-  }),
+  // Not a module, since Node 20 can load compiled code only for scripts.
+  bundle({ entryPoints: ["src/cli/main.ts"], format: "cjs", supported: { "dynamic-import": false } }),
 ]);
-const [script] = command.outputFiles;
-// Reading the source is part of every start. Names stay, for stack traces, and licenses.txt has the notices.
-const { code } = await transform(withLazyLibraries(withLazyConstants(script.text)), {
-  minifyWhitespace: true,
-  lineLimit: 200,
-  legalComments: "none",
-  banner: "(function (require, WORKER_SCRIPT) {",
-  footer: "})",
-});
-// esbuild escapes all but regular expressions. The launcher reads ASCII three times faster than UTF-8.
-const ascii = code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const { folder, scripts } = await commandScripts(command.outputFiles[0].text);
 const launcher = await bundle({
   entryPoints: { keelson: "src/cli/launch.ts" },
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   define: {
-    COMMAND_SCRIPT: JSON.stringify(`chunks/${basename(script.path)}`),
+    COMMAND_FOLDER: JSON.stringify(folder),
     "import.meta.dirname": "__dirname",
     "import.meta.filename": "__filename",
   },
@@ -98,7 +81,7 @@ const launcher = await bundle({
 });
 
 const files = new Map([...modules.outputFiles, ...launcher.outputFiles].map(({ path, text }) => [path, text]));
-files.set(script.path, ascii);
+for (const [name, text] of scripts) files.set(join(dist, folder, name), text);
 const inputs = Object.keys({ ...modules.metafile.inputs, ...command.metafile.inputs });
 files.set(join(dist, "licenses.txt"), licenses(root, inputs));
 // Node starts CommonJS sooner, so that is the package's command. This is its released path.
@@ -109,9 +92,9 @@ const isChunk = (path) => path.startsWith(join(dist, "chunks"));
 for (const [path, text] of [...files].sort(([a], [b]) => isChunk(b) - isChunk(a))) {
   writeFileSync(path, text, { fsync: false, mode: text.startsWith("#!") ? 0o755 : 0o644 });
 }
-const [cache, compiled] = [`${script.path}.cache`, compile(script.path, join(root, "stacks"))];
-writeFileSync(cache, compiled, { fsync: false });
-files.set(cache, compiled);
+// An earlier build's may be from another version of Node.
+for (const [name] of scripts) rmSync(join(dist, folder, `${name}.cache`), { force: true });
+cacheCompiledCode(join(dist, "keelson.cjs"));
 
 if (!values["no-types"]) {
   const { declarations } = await import("./declarations.mjs");
@@ -124,6 +107,8 @@ if (!values["no-types"]) {
   }
   for (const name of readdirSync(dist, { recursive: true })) {
     const path = join(dist, name);
-    if (/^(chunks|types)[\\/].*\.(js|ts|cache)$/.test(name) && !files.has(path)) rmSync(path, { force: true });
+    const isOldCommand = /^chunks[\\/]command-[^\\/]*$/.test(name) && path !== join(dist, folder);
+    const isOldFile = /^(chunks|types)[\\/].*\.(js|ts)$/.test(name) && !files.has(path);
+    if (isOldCommand || isOldFile) rmSync(path, { recursive: true, force: true });
   }
 }
