@@ -20,7 +20,7 @@ test("a document is printed, and read back, as JSON.stringify and JSON.parse wou
 });
 
 test("a shared list gets the indentation of each place that has it", () => {
-  const lines = Object.freeze(["a", "b"]);
-  const document = { x: lines, y: { z: lines }, z: lines };
+  const lines = Object.freeze([..."abcdefghijklmnopqrstuvwxyz"]);
+  const document = { x: lines, y: { z: lines }, z: [[[lines, [lines, [lines]]]]] };
   expect(printDocument(document)).toBe(`${JSON.stringify(document, null, 2)}\n`);
 });

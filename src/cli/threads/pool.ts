@@ -23,7 +23,7 @@ export class Pool {
   expect(clusters: number): boolean {
     const threads = threadsFor(clusters);
     if (typeof WORKER_SCRIPT !== "string") return false;
-    if (clusters >= CLUSTERS_FOR_A_THREAD) tuneForFleet();
+    if (clusters >= CLUSTERS_FOR_A_THREAD && threads === 1) tuneForFleet();
     while (this.#workers.length < threads - 1) this.#workers.push(new WorkerThread(WORKER_SCRIPT));
     return this.#workers.length > 0;
   }
@@ -68,7 +68,7 @@ export async function withPool<Result>(work: (pool: Pool) => Promise<Result>): P
   }
 }
 
-/** One cluster is spared this, since Node's own modules load more slowly after a flag changes. */
+/** V8 refuses compiled code after a flag changes. So one cluster is spared this, and a worker starts before it. */
 function tuneForFleet(): void {
   // On a large machine a heap would grow to four times what is in use before it is collected: most of a gigabyte.
   setFlagsFromString("--heap-growing-percent=50");
@@ -95,6 +95,7 @@ class WorkerThread {
 
   constructor(script: string) {
     this.#worker = new Worker(script, { resourceLimits: { maxYoungGenerationSizeMb: 96 } })
+      .once("message", tuneForFleet)
       .on("message", (outcome) => this.#waiting.shift()?.(outcome))
       .on("error", (bug) => {
         this.#death = { bug };

@@ -7,6 +7,8 @@ const printedLists = new WeakMap<object, { readonly indent: string; readonly tex
 
 /** From this many items, one call of `JSON.stringify` is quicker than printing each. */
 const LONG_LIST = 20;
+/** It cuts a wider indentation short. */
+const WIDEST_GAP = 10;
 
 /** What `JSON.stringify` gives with an indentation of two, if every object's keys were added in sorted order. */
 export function printDocument(document: object): string {
@@ -39,15 +41,15 @@ function printRecord(record: Readonly<Record<string, unknown>>, indent: string, 
 }
 
 function printList(list: readonly unknown[], indent: string, pieces: string[]): void {
-  const known = printedLists.get(list);
+  const [known, inner] = [printedLists.get(list), deeper(indent)];
+  const gap = inner.slice(1);
   if (known?.indent === indent) {
     pieces.push(known.text);
-  } else if (list.length >= LONG_LIST && list.every((item) => typeof item !== "object")) {
-    const text = JSON.stringify(list, null, 2).replaceAll("\n", indent);
+  } else if (list.length >= LONG_LIST && gap.length <= WIDEST_GAP && list.every((item) => typeof item !== "object")) {
+    const text = `${JSON.stringify(list, null, gap).slice(0, -"\n]".length)}${indent}]`;
     if (Object.isFrozen(list)) printedLists.set(list, { indent, text });
     pieces.push(text);
   } else {
-    const inner = deeper(indent);
     list.forEach((item, index) => {
       pieces.push(index === 0 ? "[" : ",", inner);
       print(item, inner, pieces);
