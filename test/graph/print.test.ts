@@ -3,7 +3,11 @@ import { expect, test } from "vitest";
 import { inKeyOrder } from "../../src/base/record.js";
 import { asPrinted, printDocument } from "../../src/targets/terraform/print.js";
 
-const text = fc.oneof(fc.string({ unit: "binary" }), fc.stringMatching(/^[\d"\\\n\ud800 a]{0,3}$/));
+const text = fc.oneof(
+  fc.constant("__proto__"),
+  fc.string({ unit: "binary" }),
+  fc.stringMatching(/^[\d"\\\n\ud800 a]{0,3}$/),
+);
 const { record } = fc.letrec((tie) => ({
   value: fc.oneof({ maxDepth: 3 }, text, fc.integer(), fc.boolean(), tie("list"), tie("record")),
   list: fc.oneof(fc.array(tie("value"), { maxLength: 3 }), fc.array(text, { minLength: 20, maxLength: 22 })),

@@ -133,14 +133,23 @@ function locationOf({ name, location }: ProviderPack, blocks: JsonObject, lookup
   return { account: read(location.account), region: read(location.region) };
 }
 
-/** A copy with `change` applied to every string, however deep. */
+/** With `change` applied to every string, however deep. A block in which none changes is shared with the original. */
 export function mapStrings(object: JsonObject, change: (text: string) => string): JsonObject;
 export function mapStrings(object: JsonObject, change: (text: string) => unknown): Record<string, unknown>;
 export function mapStrings(object: JsonObject, change: (text: string) => unknown): Record<string, unknown> {
   const map = (value: Json): unknown => {
     if (typeof value === "string") return change(value);
-    if (isJsonList(value)) return value.map(map);
-    return isJsonObject(value) ? mapStrings(value, change) : value;
+    if (!isJsonList(value)) return isJsonObject(value) ? mapStrings(value, change) : value;
+    const mapped = value.map(map);
+    return mapped.every((item, index) => item === value[index]) ? value : mapped;
   };
-  return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, map(value)]));
+  let copy: Record<string, unknown> | undefined;
+  for (const name of Object.keys(object)) {
+    const value = object[name];
+    const mapped = value === undefined ? value : map(value);
+    if (mapped === value) continue;
+    copy ??= { ...object };
+    copy[name] = mapped;
+  }
+  return copy ?? object;
 }

@@ -16,6 +16,7 @@ export interface ProviderPlan {
 
 /** What the provider plans for a resource that exists. Any change to a type that it has no rules for is a replacement. */
 export function planResource(type: string, before: Arguments, after: Arguments): ProviderPlan {
+  if (isSettled(before, after)) return { arguments: [], forcedBy: [], unknown: [] };
   const rules = { ...specOf(type)?.plan, sets: providerOf(type)?.schema[type]?.sets };
   const effects = namesIn(before, after).map((name) => ({
     name,
@@ -27,6 +28,18 @@ export function planResource(type: string, before: Arguments, after: Arguments):
     forcedBy: changed.filter(({ effects }) => effects.includes("replace")).map(({ name }) => name),
     unknown: changed.length > 0 ? (rules.unknownOnUpdate ?? []) : [],
   };
+}
+
+/** Whether the two are equal and wholly known, as most of a cluster's resources are. Then no rule need be asked. */
+function isSettled(before: unknown, after: unknown): boolean {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    return before.length === after.length && before.every((item, index) => isSettled(item, after[index]));
+  }
+  if (!isRecord(before) || !isRecord(after)) return before === after && after !== UNKNOWN;
+  const [old, names] = [Object.keys(before), Object.keys(after)];
+  return (
+    old.length === names.length && names.every((name, at) => name === old[at] && isSettled(before[name], after[name]))
+  );
 }
 
 /** The paths that `after` leaves out, and whose values from `before` the provider therefore keeps. */

@@ -64,8 +64,10 @@ const deeper = memoised((indent: string) => `${indent}  `);
 export function asPrinted(value: unknown): unknown {
   if (Array.isArray(value)) return Object.isFrozen(value) ? value : value.map(asPrinted);
   if (!isRecord(value)) return value;
-  const keys = sortedKeys(value).filter((key) => value[key] !== undefined);
-  return Object.fromEntries(keys.map((key) => [key, asPrinted(value[key])]));
+  // Assigning to this key would otherwise set the prototype.
+  const printed: Record<string, unknown> = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};
+  for (const key of sortedKeys(value)) if (value[key] !== undefined) printed[key] = asPrinted(value[key]);
+  return printed;
 }
 
 /** An object puts keys that are whole numbers first, and released files have that order. */

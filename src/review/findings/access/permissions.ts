@@ -138,6 +138,9 @@ export function beyond(
       const candidates = (byPrincipal.get(principal) ?? []).filter(
         (was) => was.condition === null || was.condition === condition,
       );
+      // Most grants are as they were.
+      if (candidates.some((was) => haveSameItems(was.actions, actions) && haveSameItems(was.resources, resources)))
+        return [];
       const fresh = sortedSet(actions).map((action) => {
         const fitting = candidates.filter((was) =>
           was.actions.some((wide) => includes(wide.toLowerCase(), action.toLowerCase())),
@@ -151,4 +154,8 @@ export function beyond(
         return on.length > 0 ? { ...grant, actions: some.map(({ action }) => action), resources: on } : [];
       });
     });
+}
+
+function haveSameItems(one: readonly string[], other: readonly string[]): boolean {
+  return one.length === other.length && one.every((item, index) => item === other[index]);
 }
