@@ -8,21 +8,19 @@ import type { NewSide, OldSide } from "../review/sides.js";
 import { inspectGenerated } from "../targets/terraform/render.js";
 import { withAddonFolders } from "./addon-folders.js";
 import type { Commit } from "./git.js";
-import { filesAt, readDocumentsAt } from "./git-inputs.js";
+import { filesAt } from "./git-inputs.js";
 import type { CommittedOutput } from "./git-output.js";
 import { withNamed } from "./names.js";
 import { withPlatform } from "./platform.js";
 
 interface Sources {
-  /** Of the repository. */
-  readonly paths: readonly string[];
+  /** What the commit has at the paths that were given, and the problems of reading it. */
+  readonly atPaths: { readonly documents: readonly SourceDocument[]; readonly problems: Problems };
   /** Clusters to find by name, and the folder of the repository that has them. */
   readonly named: { readonly names: readonly string[]; readonly folder: string };
   /** Where to look for a Platform if there is none at those paths. */
   readonly homes: readonly string[];
   readonly output: CommittedOutput;
-  /** What the working tree has at those paths. */
-  readonly current: readonly SourceDocument[];
 }
 
 /** The clusters of a commit, as far as they can be read. One cluster's errors cost no other its review. */
@@ -34,14 +32,13 @@ export class Baseline {
   /** Files that lost a document to an error, which may have been any cluster's. */
   readonly #brokenFiles: ReadonlySet<string>;
 
-  constructor(commit: Commit, { paths, named, homes, output, current }: Sources, problems: Problems) {
+  constructor(commit: Commit, { atPaths, named, homes, output }: Sources, problems: Problems) {
     this.#commit = commit;
     this.#problems = problems;
     this.#output = output;
-    const reading = new Problems();
+    const { documents, problems: reading } = atPaths;
     const files = filesAt(commit);
-    const atPaths = readDocumentsAt(commit, paths, current, reading);
-    const read = withPlatform(withNamed(atPaths, named.names, named.folder, files, reading), homes, files, reading);
+    const read = withPlatform(withNamed(documents, named.names, named.folder, files, reading), homes, files, reading);
     this.#documents = documentsByCluster(withAddonFolders(applyEdits(read, {}, reading), files, reading));
     const errors = this.#passOn(reading);
     this.#brokenFiles = new Set(errors.map(({ location }) => ("file" in location ? location.file : location.option)));

@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { memoised } from "../base/memo.js";
 import { sortedSet } from "../base/order.js";
-import { InputError, Place, type Problems } from "../base/problems.js";
+import { InputError, Place, Problems } from "../base/problems.js";
 import { warnOfMistypedSelectors } from "../manifest/platform/defaults/typos.js";
 import type { Sides } from "../review/sides.js";
 import { Baseline } from "./baseline.js";
 import { type Compared, type CompareOptions, clustersIn } from "./compare.js";
 import { Commit } from "./git.js";
+import { readDocumentsAt } from "./git-inputs.js";
 import { CommittedOutput } from "./git-output.js";
 import { readDocuments, STDIN } from "./inputs.js";
 import { STACKS, TERRAFORM_OUT } from "./layout.js";
@@ -51,13 +53,17 @@ export async function compareWithBase(
   );
   stopIfDefaultsAreLost(documents, problems);
   if (isWholeFleet(paths, documents)) warnOfMistypedSelectors(documents, problems);
-  const after = await clustersIn(documents, options, problems);
+  const readAt = memoised((base: Commit) => {
+    const reading = new Problems();
+    return { documents: readDocumentsAt(base, oldPaths, documents, reading), problems: reading };
+  });
+  const after = await clustersIn(documents, options, problems, () => readAt(commit));
   problems.throwIfFailed(options.strict);
 
   const output = outputOf(commit, options.out, problems);
   const baseline = new Baseline(
     commit,
-    { paths: oldPaths, named, homes: homes.flatMap((home) => commit.pathOf(home) ?? []), output, current: documents },
+    { atPaths: readAt(commit), named, homes: homes.flatMap((home) => commit.pathOf(home) ?? []), output },
     problems,
   );
   // As for synth, only all of stacks/ speaks for all of the output.

@@ -76,10 +76,11 @@ export async function clustersIn(
   read: readonly SourceDocument[],
   options: CompareOptions,
   problems: Problems,
+  meanwhile?: () => void,
 ): Promise<Map<string, NewSide>> {
   const documents = withAddonFolders(applyEdits(read, options, problems), workingTree, problems);
   const byCluster = documentsByCluster(documents);
-  const topologies = await (options.resolve ?? resolveDocuments)(documents, problems);
+  const topologies = await (options.resolve ?? resolveDocuments)(documents, problems, meanwhile);
   return new Map(
     topologies.map((topology) => [topology.name, { topology, documents: byCluster.get(topology.name) ?? [] }]),
   );

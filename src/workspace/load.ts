@@ -36,8 +36,12 @@ export function loadTopologies(paths: readonly string[], options: LoadOptions = 
 
 type LoadedDocuments = Loaded & { documents: readonly SourceDocument[] };
 
-/** Gives what `resolveDocuments` does, by other means. */
-export type Resolver = (documents: readonly SourceDocument[], problems: Problems) => Promise<AnyTopology[]>;
+/** Gives what `resolveDocuments` does, by other means. If it has other threads, it calls `meanwhile` while they work. */
+export type Resolver = (
+  documents: readonly SourceDocument[],
+  problems: Problems,
+  meanwhile?: () => void,
+) => Promise<AnyTopology[]>;
 
 /** Also gives what was read, for a caller that has more to say about places in it. */
 export function loadWithDocuments(paths: readonly string[], options: LoadOptions): LoadedDocuments {

@@ -40,11 +40,20 @@ export class Pool {
       const worker = task.isLight?.(input) ? undefined : await this.#freeWorker();
       if (hasFailed) break;
       if (worker) {
-        outcomes.push(worker.run<Output>({ name: task.name, sent: task.transfer?.pack(input) ?? input }).then(watch));
+        outcomes.push(worker.run(task, input).then(watch));
       } else {
         outcomes.push(watch(outcomeOf(() => task.run(input))));
       }
     }
+    return (await Promise.all(outcomes)).map(outputOf);
+  }
+
+  /** Hands all of the inputs to the workers at once, so that this thread is free for something else. */
+  async delegate<Input, Output, Sent>(task: Task<Input, Output, Sent>, inputs: readonly Input[]): Promise<Output[]> {
+    const outcomes = inputs.map((input) => {
+      const idlest = this.#workers.reduce((one, other) => (other.backlog < one.backlog ? other : one));
+      return idlest.run(task, input);
+    });
     return (await Promise.all(outcomes)).map(outputOf);
   }
 
@@ -107,7 +116,8 @@ class WorkerThread {
     return this.#waiting.length;
   }
 
-  async run<Output>(request: Request): Promise<Outcome<Output>> {
+  async run<Input, Output, Sent>(task: Task<Input, Output, Sent>, input: Input): Promise<Outcome<Output>> {
+    const request: Request = { name: task.name, sent: task.transfer?.pack(input) ?? input };
     this.#worker.postMessage(request);
     return this.#death ?? new Promise((answer) => this.#waiting.push(answer));
   }

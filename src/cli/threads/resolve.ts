@@ -18,6 +18,8 @@ import type { Task } from "./task.js";
 
 /** Each batch has a copy of the Platform, and the last one leaves the other threads waiting. */
 const BATCH = 10;
+/** The share of a fleet that a worker resolves in the time that it takes to parse all of it. */
+const HEAD_START = 1 / 3;
 
 interface Batch {
   readonly clusters: readonly {
@@ -49,13 +51,16 @@ export const resolveTask: Task<readonly SourceDocument[], Batch, readonly Packed
 
 /** It gives what `resolveDocuments` does. */
 export function resolverOn(pool: Pool): Resolver {
-  return async (documents, problems) => {
+  return async (documents, problems, meanwhile) => {
     // By name, as on one thread, since warnings at one place are listed in the order in which they were found.
     const byCluster = sortedBy(documentsByCluster(documents), ([name]) => name).map(([, own]) => own);
     if (problems.errorCount > 0 || !pool.expect(byCluster.length)) {
       return resolveDocuments(documents, problems);
     }
-    const resolved = await pool.map(resolveTask, batchesOf(documents, byCluster));
+    const waiting = [...batchesOf(documents, byCluster)];
+    const early = pool.delegate(resolveTask, waiting.splice(0, meanwhile ? waiting.length * HEAD_START : 0));
+    meanwhile?.();
+    const resolved = (await Promise.all([early, pool.map(resolveTask, waiting)])).flat();
     const [clusters, found] = [
       resolved.flatMap(({ clusters }) => clusters),
       resolved.flatMap(({ problems }) => problems),
