@@ -14,7 +14,7 @@ const RUNS = [
   ["validate", STACKS],
 ];
 
-/** The offset of each function that a synth of plain clusters calls. */
+/** The offset of each function that a synth of plain clusters calls. `code` needs no launcher, since it is whole. */
 export function callsOfPlainRun(code) {
   return inScratchFolder((options) => {
     const [script, coverage] = [join(options.cwd, "command.cjs"), join(options.cwd, "coverage")];

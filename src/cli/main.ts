@@ -26,7 +26,7 @@ function fail(error: unknown): void {
     );
 }
 
-/** Left to itself, Node would first collect a heap that nobody needs. It still waits for a slow reader or a failed write. */
+/** Left to itself, Node would first collect a heap that nobody needs. A slow reader or a failed write is waited for. */
 function exit(): void {
   const isFlushed = ({ writableLength, errored }: NodeJS.WriteStream): boolean => writableLength === 0 && !errored;
   if (isFlushed(process.stdout) && isFlushed(process.stderr)) process.exit();

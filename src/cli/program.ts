@@ -16,24 +16,15 @@ import { addOperatingCommands } from "./operate/command.js";
 import type { SynthOptions } from "./synth.js";
 import { hasColour, print, styleHeading } from "./terminal.js";
 
-/** In the order of the help. Each declares the command that is its key, and some declare others too. */
-const DECLARATIONS = new Map<string, (program: Command) => void>([
-  ["init", addInit],
-  ["create", addCreate],
-  ["import", addImport],
-  ["add", addAdd],
+/** The commands that run on every edit, and so are spared the declaring of the others. */
+const FREQUENT = new Map([
   ["validate", addValidate],
   ["synth", addSynth],
   ["diff", addDiff],
   ["get", addGet],
-  ["migrate", addMigrate],
-  ["status", addOperatingCommands],
-  ["schema", addSchema],
-  ["completion", addCompletion],
-  ["update", addKopsCommands],
 ]);
 
-/** Declares the commands, or only those that `firstWord` needs. Each one's code is loaded only when it runs. */
+/** Declares the commands that a line with this first word needs. Each one's code is loaded only when it runs. */
 export function createProgram(firstWord = ""): Command {
   const program = new GoCommand("keelson")
     .description("Compiles a Kubernetes cluster description into Terraform, CDKTF or Pulumi.")
@@ -49,10 +40,26 @@ export function createProgram(firstWord = ""): Command {
       "after",
       examples("create cluster prod.example.com --zones us-east-1a,us-east-1b,us-east-1c", "get topology", "synth"),
     );
-  const named = DECLARATIONS.get(firstWord);
-  for (const declare of named ? [named] : DECLARATIONS.values()) declare(program);
+  const declare = FREQUENT.get(firstWord) ?? addAll;
+  declare(program);
   rewriteWords(program, (words) => withNestedHelp(program, withLeadingFlagsMoved(words)));
   return program;
+}
+
+function addAll(program: Command): void {
+  addInit(program);
+  addCreate(program);
+  addImport(program);
+  addAdd(program);
+  addValidate(program);
+  addSynth(program);
+  addDiff(program);
+  addGet(program);
+  addMigrate(program);
+  addOperatingCommands(program);
+  addSchema(program);
+  addCompletion(program);
+  addKopsCommands(program);
 }
 
 /** Commander's `help` looks only one level down, so `help get cost` becomes `get cost --help`. */

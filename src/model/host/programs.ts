@@ -39,6 +39,7 @@ export function releasedProgram(
   writtenHash?: string,
 ): Program {
   const download = verifiedDownload(context, releaseOf(name, version.value, architecture), version.place, writtenHash);
+  // V8 is slow at a second spread, and each group has several programs.
   return Object.assign(placement(name), download);
 }
 
