@@ -80,7 +80,7 @@ export async function withPool<Result>(work: (pool: Pool) => Promise<Result>): P
 /** V8 refuses compiled code after a flag changes. So one cluster is spared this, and a worker starts before it. */
 function tuneForFleet(): void {
   // On a large machine a heap would grow to four times what is in use before it is collected: most of a gigabyte.
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=100");
   // Every core has a thread at work, so helpers would only make the one that collects wait for them.
   setFlagsFromString("--no-parallel-scavenge");
   // V8 optimises each thread's code on other threads, and with every core busy only the hottest functions repay that.

@@ -33,7 +33,7 @@ function printRecord(record: Readonly<Record<string, unknown>>, indent: string, 
   for (const key of sortedKeys(record)) {
     const member = record[key];
     if (member === undefined) continue;
-    pieces.push(before, inner, jsonString(key), ": ");
+    pieces.push(before, inner, labelOf(key));
     print(member, inner, pieces);
     before = ",";
   }
@@ -58,6 +58,7 @@ function printList(list: readonly unknown[], indent: string, pieces: string[]): 
   }
 }
 
+const labelOf = memoised((key: string) => `${jsonString(key)}: `, 1000);
 const deeper = memoised((indent: string) => `${indent}  `);
 
 /** What parsing the printed value would give, without the work of either. Frozen lists are shared with the original. */
