@@ -13,7 +13,7 @@ import { readGoverned, workingTree } from "./platform.js";
 
 export interface CompareOptions extends LoadOptions {
   /** For the new side. */
-  readonly resolve?: Resolver;
+  readonly resolve?: Resolver["resolve"];
 }
 
 export interface Compared {

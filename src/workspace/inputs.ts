@@ -12,26 +12,40 @@ export const STDIN = "-";
 /** Whether a file is worth parsing. */
 export type TextFilter = (text: string, file: string) => boolean;
 
+/** Is told of each file's documents before the next is read. */
+export type OnRead = (documents: readonly SourceDocument[]) => void;
+
 /** The documents in files, folders and `-`. A file that is reached twice is read once. */
-export function readDocuments(paths: readonly string[], problems: Problems, filter?: TextFilter): SourceDocument[] {
+export function readDocuments(
+  paths: readonly string[],
+  problems: Problems,
+  filter?: TextFilter,
+  onRead?: OnRead,
+): SourceDocument[] {
   const seen = new Set<string>();
 
-  function visit(path: string, isNamed: boolean): SourceDocument[] {
+  /** A folder's entries, or a file's documents. */
+  function open(path: string, isNamed: boolean): { entries?: string[]; documents?: SourceDocument[] } {
     try {
       const stats = path === STDIN ? undefined : statSync(path, { throwIfNoEntry: isNamed || isManifestName(path) });
       const isFolder = stats?.isDirectory() === true;
-      if (!isNamed && !isFolder && !(stats?.isFile() && isManifestName(path))) return [];
+      if (!isNamed && !isFolder && !(stats?.isFile() && isManifestName(path))) return {};
       // A pipe has no real path.
       const identity = isFolder || stats?.isFile() ? realpathSync(path) : path;
-      if (seen.has(identity)) return [];
+      if (seen.has(identity)) return {};
       seen.add(identity);
-      if (!isFolder) return readFile(path, problems, filter);
-      const names = readdirSync(path).filter(isSearched);
-      return names.sort().flatMap((name) => visit(join(path, name), false));
+      if (!isFolder) return { documents: readFile(path, problems, filter) };
+      return { entries: readdirSync(path).filter(isSearched).sort() };
     } catch (error) {
       problems.error(Place.ofOption(path), `cannot be read: ${reasonFor(error)}`, remedyForUnread(path));
-      return [];
+      return {};
     }
+  }
+
+  function visit(path: string, isNamed: boolean): SourceDocument[] {
+    const { entries = [], documents } = open(path, isNamed);
+    if (documents) onRead?.(documents);
+    return documents ?? entries.flatMap((name) => visit(join(path, name), false));
   }
   return paths.flatMap((path) => visit(path, true));
 }

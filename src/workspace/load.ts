@@ -6,6 +6,7 @@ import type { SourceDocument } from "../manifest/parse.js";
 import { warnOfMistypedSelectors } from "../manifest/platform/defaults/typos.js";
 import { applyEdits } from "../manifest/set.js";
 import { withAddonFolders } from "./addon-folders.js";
+import type { OnRead } from "./inputs.js";
 import { STACKS } from "./layout.js";
 import { isWholeFleet, readGoverned, withPlatform, workingTree } from "./platform.js";
 
@@ -36,12 +37,12 @@ export function loadTopologies(paths: readonly string[], options: LoadOptions = 
 
 type LoadedDocuments = Loaded & { documents: readonly SourceDocument[] };
 
-/** Gives what `resolveDocuments` does, by other means. If it has other threads, it calls `meanwhile` while they work. */
-export type Resolver = (
-  documents: readonly SourceDocument[],
-  problems: Problems,
-  meanwhile?: () => void,
-) => Promise<AnyTopology[]>;
+export interface Resolver {
+  /** Gives what `resolveDocuments` does, by other means. With other threads, it calls `meanwhile` while they work. */
+  resolve(documents: readonly SourceDocument[], problems: Problems, meanwhile?: () => void): Promise<AnyTopology[]>;
+  /** May be shown each file's documents as soon as they are read, with a way to get the Platform that governs them. */
+  foresee(ofFile: readonly SourceDocument[], platform: () => readonly SourceDocument[]): void;
+}
 
 /** Also gives what was read, for a caller that has more to say about places in it. */
 export function loadWithDocuments(paths: readonly string[], options: LoadOptions): LoadedDocuments {
@@ -50,12 +51,20 @@ export function loadWithDocuments(paths: readonly string[], options: LoadOptions
 }
 
 export async function loadThrough(
-  resolve: Resolver,
+  resolver: Resolver,
   paths: readonly string[],
   options: LoadOptions,
 ): Promise<LoadedDocuments> {
-  const { documents, problems, finish } = startLoading(paths, options);
-  return finish(await resolve(documents, problems));
+  // An edit may change the Platform, and other paths may have another.
+  const isForeseeable = paths.length === 0 && !options.set?.length && !options.unset?.length;
+  let platform: readonly SourceDocument[] | undefined;
+  const findPlatform = (): readonly SourceDocument[] => {
+    platform ??= platformInStacks(new Problems());
+    return platform;
+  };
+  const onRead: OnRead | undefined = isForeseeable ? (ofFile) => resolver.foresee(ofFile, findPlatform) : undefined;
+  const { documents, problems, finish } = startLoading(paths, options, onRead);
+  return finish(await resolver.resolve(documents, problems));
 }
 
 interface Loading {
@@ -64,11 +73,11 @@ interface Loading {
   finish(topologies: AnyTopology[]): LoadedDocuments;
 }
 
-function startLoading(paths: readonly string[], options: LoadOptions): Loading {
+function startLoading(paths: readonly string[], options: LoadOptions, onRead?: OnRead): Loading {
   const problems = new Problems();
   const inputs = paths.length > 0 ? paths : [STACKS];
   const documents = withAddonFolders(
-    applyEdits(readGoverned(inputs, problems), options, problems),
+    applyEdits(readGoverned(inputs, problems, onRead), options, problems),
     workingTree,
     problems,
   );

@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { Problems } from "../base/problems.js";
 import type { SourceDocument } from "../manifest/parse.js";
 import { isPlatform } from "../manifest/platform/read.js";
-import { isManifestName, readDocuments, readText, STDIN, type TextFilter } from "./inputs.js";
+import { isManifestName, type OnRead, readDocuments, readText, STDIN, type TextFilter } from "./inputs.js";
 import { STACKS } from "./layout.js";
 import { checkNames, isClusterName, withNamed } from "./names.js";
 
@@ -50,11 +50,13 @@ export function withPlatform(
 }
 
 /** What `readDocuments` finds at the paths among the words, and the clusters in stacks/ that the others name. */
-export function readInputs(words: readonly string[], problems: Problems): readonly SourceDocument[] {
+export function readInputs(words: readonly string[], problems: Problems, onRead?: OnRead): readonly SourceDocument[] {
   const names = words.filter(isClusterName);
   const atPaths = readDocuments(
     words.filter((word) => !names.includes(word)),
     problems,
+    undefined,
+    onRead,
   );
   const documents = withNamed(atPaths, names, STACKS, workingTree, problems);
   checkNames(names, documents, problems);
@@ -62,8 +64,8 @@ export function readInputs(words: readonly string[], problems: Problems): readon
 }
 
 /** What `readInputs` finds, with the Platform that governs it. */
-export function readGoverned(paths: readonly string[], problems: Problems): readonly SourceDocument[] {
-  const documents = withPlatform(readInputs(paths, problems), platformHomes(paths), workingTree, problems);
+export function readGoverned(paths: readonly string[], problems: Problems, onRead?: OnRead): readonly SourceDocument[] {
+  const documents = withPlatform(readInputs(paths, problems, onRead), platformHomes(paths), workingTree, problems);
   stopIfDefaultsAreLost(documents, problems);
   return documents;
 }

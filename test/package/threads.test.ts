@@ -100,6 +100,14 @@ describe("threads change nothing", () => {
     expect(runBoth(root, "validate")).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
   });
 
+  test("in a cluster that a worker began with before the file with another of its groups was read", () => {
+    const { root, write } = fleet();
+    write("zzz.yaml", group("c0.example.com"));
+    run(root, 1, "synth");
+    expect(readFileSync(join(root, "out/terraform/c0.example.com/main.tf.json"), "utf8")).toContain("extra.c0");
+    expect(runBoth(root, "synth", "--check")).toMatchObject({ status: 0 });
+  });
+
   test("in the order of warnings at one place", () => {
     const { root, write } = fleet();
     write("a.yaml", DEV.replaceAll("dev.example", "z.example"));

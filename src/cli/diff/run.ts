@@ -59,7 +59,7 @@ async function reviewOf(
   problems: Problems,
 ): Promise<{ review: Review; markdown: () => string }> {
   const flags = parseAcknowledgeFlags(options.acknowledge ?? [], problems);
-  const compared = await load(paths, { ...options, resolve: resolverOn(pool) }, problems);
+  const compared = await load(paths, { ...options, resolve: resolverOn(pool).resolve }, problems);
   const standing = checkStanding([...compared.after.values()].map(({ topology }) => topology));
   const isDrawn = options.output === "markdown" || options.markdownFile !== undefined;
   function* jobs(): Generator<Job> {

@@ -7,6 +7,8 @@ import { type Outcome, outcomeOf, outputOf, type Request, type Task } from "./ta
 
 /** A thread with fewer clusters than this does not repay its start. */
 const CLUSTERS_FOR_A_THREAD = 40;
+/** By the time that this many are parsed, the first worker has loaded its code, though no answer can be received yet. */
+const CLUSTERS_BEFORE_TUNING = 200;
 /** Enough to keep a worker busy while this thread does a cluster of its own. */
 const BACKLOG = 4;
 /** Each has a heap of its own, and beyond this many the reading of the manifests is what takes the time. */
@@ -19,11 +21,18 @@ declare const WORKER_SCRIPT: string | undefined;
 export class Pool {
   readonly #workers: WorkerThread[] = [];
 
-  /** Starts the workers that this many clusters repay, and says whether there are any. */
+  /** Like `start`, once the number of clusters is final. */
   expect(clusters: number): boolean {
+    const hasWorkers = this.start(clusters);
+    if (typeof WORKER_SCRIPT === "string" && !hasWorkers && clusters >= CLUSTERS_FOR_A_THREAD) tuneForFleet();
+    return hasWorkers;
+  }
+
+  /** Starts the workers that this many clusters repay, and says whether there are any. */
+  start(clusters: number): boolean {
     const threads = threadsFor(clusters);
     if (typeof WORKER_SCRIPT !== "string") return false;
-    if (clusters >= CLUSTERS_FOR_A_THREAD && threads === 1) tuneForFleet();
+    if (this.#workers.length > 0 && clusters >= CLUSTERS_BEFORE_TUNING) tuneForFleet();
     while (this.#workers.length < threads - 1) this.#workers.push(new WorkerThread(WORKER_SCRIPT));
     return this.#workers.length > 0;
   }

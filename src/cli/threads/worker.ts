@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { reviewTask } from "../diff/task.js";
 import { planTask, writeTask } from "../synth-tasks.js";
-import { resolveTask } from "./resolve.js";
+import { resolveTask } from "./batch.js";
 import { outcomeOf, type Request, type Task } from "./task.js";
 
 const TASKS: Readonly<Record<Request["name"], Task<unknown, unknown, unknown>>> = {
