@@ -81,9 +81,15 @@ export async function onlyMastersReachEtcd(lab: Lab): Promise<void> {
 export async function podsMissTheMetadataService(lab: Lab<Aws>): Promise<void> {
   const master = lab.first("master");
   const { gateway } = lab.testbed.site.network;
-  const ask = lab.kubectl("exec", await witnessOn(lab, master), "--", "wget", "-qO-", "-T3", `http://${gateway}/`);
+  const wget = ["exec", await witnessOn(lab, master), "--", "wget", "-qO-", "-T3", `http://${gateway}/`];
+  // While a master's kubelet is not listening, the pod has not been asked. Any answer of the pod's own is final.
+  const outcome = await eventually(async () => {
+    const said = await lab.kubectl(...wget).then(() => "the service answered", String);
+    expect(said).not.toContain(":10250: connect: connection refused");
+    return said;
+  });
 
-  await expect(ask).rejects.toThrow("timed out");
+  expect(outcome).toContain("timed out");
   expect(await knockFrom(master, gateway, 80)).toBe("accepted");
 }
 
