@@ -9,7 +9,7 @@ import type { Pool } from "./pool.js";
 
 interface Guess {
   readonly documents: readonly SourceDocument[];
-  readonly result: Promise<Batch[]>;
+  readonly result: Promise<Batch>;
 }
 
 export class HeadStart {
@@ -28,7 +28,7 @@ export class HeadStart {
       this.#batches += 1;
       if (this.#guesses.size >= this.#batches * PARSING_SHARE || !this.pool.start(this.#batches * BATCH)) continue;
       const documents = batchOf(clusters.map((own) => [...own, ...platform()]));
-      const result = this.pool.delegate(resolveTask, [documents]);
+      const result = this.pool.delegate(resolveTask, documents);
       // A wrong guess is never awaited.
       result.catch(() => {});
       this.#guesses.set(documents[0]?.tree, { documents, result });
@@ -36,7 +36,7 @@ export class HeadStart {
   }
 
   /** Undefined unless this very batch was guessed. */
-  resultOf(batch: readonly SourceDocument[]): Promise<Batch[]> | undefined {
+  resultOf(batch: readonly SourceDocument[]): Promise<Batch> | undefined {
     const guess = this.#guesses.get(batch[0]?.tree);
     const isRight =
       guess?.documents.length === batch.length && batch.every((document, at) => isSame(document, guess.documents[at]));

@@ -57,13 +57,10 @@ export class Pool {
     return (await Promise.all(outcomes)).map(outputOf);
   }
 
-  /** Hands all of the inputs to the workers at once, so that this thread is free for something else. */
-  async delegate<Input, Output, Sent>(task: Task<Input, Output, Sent>, inputs: readonly Input[]): Promise<Output[]> {
-    const outcomes = inputs.map((input) => {
-      const idlest = this.#workers.reduce((one, other) => (other.backlog < one.backlog ? other : one));
-      return idlest.run(task, input);
-    });
-    return (await Promise.all(outcomes)).map(outputOf);
+  /** Hands the input to a worker however busy they are, so that this thread is free for something else. */
+  async delegate<Input, Output, Sent>(task: Task<Input, Output, Sent>, input: Input): Promise<Output> {
+    const idlest = this.#workers.reduce((one, other) => (other.backlog < one.backlog ? other : one));
+    return outputOf(await idlest.run(task, input));
   }
 
   async close(): Promise<void> {

@@ -28,7 +28,7 @@ export function resolverOn(pool: Pool): Resolver {
     }
     const all = [...batchesOf(documents, byCluster)];
     const early = all.map((batch, index) =>
-      meanwhile && index < all.length * PARSING_SHARE ? pool.delegate(resolveTask, [batch]) : headStart.resultOf(batch),
+      meanwhile && index < all.length * PARSING_SHARE ? pool.delegate(resolveTask, batch) : headStart.resultOf(batch),
     );
     meanwhile?.();
     const waiting = all.filter((_, index) => !early[index]);
