@@ -17,6 +17,8 @@ export interface Loading {
   /** The ID of the only deployment that the machine will join. */
   readonly deployment: Text;
   readonly bundle: Pick<Bundle, "key" | "sha256">;
+  /** More variables, which only root may read. */
+  readonly credentials?: Readonly<Record<string, Text>> | undefined;
 }
 
 const LOADER = "/var/lib/keelson/loader.sh";
@@ -49,12 +51,13 @@ export function userData(topology: Topology, group: Group, loading: Loading | nu
   return parts.length === 0 ? own : multipart(parts, own);
 }
 
-function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle }: Loading): Text {
+function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle, credentials }: Loading): Text {
   const { proxy } = topology;
   const environment = adapter.environment(topology, bucket);
   const proxies = proxy && { http_proxy: proxy.url, https_proxy: proxy.url, no_proxy: proxy.excludes.join(",") };
   const values = {
     ...environment,
+    ...credentials,
     KEELSON_CLUSTER: topology.name,
     KEELSON_DEPLOYMENT: deployment,
     KEELSON_BUNDLE: bundle.key,
@@ -68,6 +71,7 @@ function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle }
     "merge_how: list(append)+dict(no_replace,recurse_list)+str()\n",
     "write_files:\n",
     file(ENVIRONMENT, concat(...settings)),
+    credentials ? "  permissions: '0600'\n" : "",
     loaderFiles(adapter),
     "runcmd:\n",
     "- [systemctl, enable, --now, --no-block, keelson.service]\n",

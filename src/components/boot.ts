@@ -1,6 +1,7 @@
 import { ADDONS_KEY, addonsText, type DeployValues } from "../boot/addons.js";
 import { groupBundle, sharedBundles } from "../boot/bundles.js";
 import { DEPLOYMENT_KEY, type Deployment, deploymentText } from "../boot/deployment.js";
+import { type ListedMachine, MACHINE_LIST_KEY, machineListText } from "../boot/machine-list.js";
 import type { Adapter } from "../boot/program.js";
 import { userData } from "../boot/user-data.js";
 import type { Handle } from "../graph/builder.js";
@@ -16,12 +17,18 @@ export interface GroupBoot {
 export interface Boot<Scope> {
   /** Puts one group's files in the store. */
   ofGroup(scope: Scope, group: Group): GroupBoot;
+  /** For a cloud with standalone machines: lists them all in the store. */
+  recordMachines(machines: readonly ListedMachine[]): void;
   /** Puts the add-ons in the store, once the resources in `after`, which they use, exist. */
   addAddons(values: DeployValues, after: readonly Handle[]): void;
 }
 
 /** For a graph that is built `withoutBoot`. */
-export const noBoot: Boot<unknown> = { ofGroup: () => ({ userData: null, objects: [] }), addAddons: () => {} };
+export const noBoot: Boot<unknown> = {
+  ofGroup: () => ({ userData: null, objects: [] }),
+  recordMachines: () => {},
+  addAddons: () => {},
+};
 
 /** A cloud's part in booting. */
 export interface BootStore<Scope> {
@@ -37,6 +44,13 @@ export interface BootStore<Scope> {
     after: readonly Handle[],
   ): Handle;
   describe(): Deployment;
+  /**
+   * The deployment's ID, for a cloud that chooses a master's address when it creates the machine. `describe` is then
+   * first called by `addAddons`, so the deployment is written after the masters exist.
+   */
+  readonly deploymentId?: Text;
+  /** For a cloud with standalone machines: the variables that give a group its credentials. */
+  credentials?(group: Group): Readonly<Record<string, Text>>;
 }
 
 export function addBootObjects<Scope>(topology: Topology, store: BootStore<Scope>): Boot<Scope> {
@@ -54,14 +68,17 @@ export function addBootObjects<Scope>(topology: Topology, store: BootStore<Scope
     ...bundle,
     object: add(store.scope, bundle.name, bundle),
   }));
-  const described = store.describe();
-  const deployment = add(store.scope, ["deployment"], {
-    key: DEPLOYMENT_KEY,
-    content: deploymentText(described, topology),
-  });
+  const addDeployment = (): Deployment & { readonly object: Handle } => {
+    const described = store.describe();
+    const content = deploymentText(described, topology);
+    return { ...described, object: add(store.scope, ["deployment"], { key: DEPLOYMENT_KEY, content }) };
+  };
+  const early = store.deploymentId === undefined ? addDeployment() : { id: store.deploymentId };
+  const deployment = "object" in early ? [early.object] : [];
 
   const addAddons: Boot<Scope>["addAddons"] = (values, after) => {
     const { name, region, network } = topology;
+    const described = "object" in early ? early : addDeployment();
     const own = {
       deployment: described.id,
       "cluster.name": name,
@@ -81,12 +98,16 @@ export function addBootObjects<Scope>(topology: Topology, store: BootStore<Scope
       userData: userData(topology, group, {
         adapter: store.adapter,
         bucket: store.bucket,
-        deployment: described.id,
+        deployment: early.id,
         bundle: own,
+        credentials: store.credentials?.(group),
       }),
-      // The loader tells whose bundle this is from the deployment, so that is written first.
-      objects: [add(scope, ["group", group.name], own, [deployment]), deployment, ...used.map(({ object }) => object)],
+      // The loader tells whose bundle this is from the deployment, so that is written first if it can be.
+      objects: [add(scope, ["group", group.name], own, deployment), ...deployment, ...used.map(({ object }) => object)],
     };
   };
-  return { ofGroup, addAddons };
+  const recordMachines: Boot<Scope>["recordMachines"] = (machines) => {
+    add(store.scope, ["machines"], { key: MACHINE_LIST_KEY, content: machineListText(machines) });
+  };
+  return { ofGroup, recordMachines, addAddons };
 }

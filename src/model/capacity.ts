@@ -9,6 +9,8 @@ import type { Group, KarpenterPool, Role, WarmPool } from "./topology.js";
 type Written = Placed<InstanceGroupSpec>;
 
 const HOOK_SECONDS = 600;
+/** Each has a copy of the user data in the output and in the engine's state. */
+const MOST_STANDALONE_MACHINES = 500;
 
 export function resolveCapacity(
   context: Context,
@@ -31,7 +33,7 @@ export function mostMachinesOf({ maxSize, karpenter }: Pick<Group, "maxSize" | "
 }
 
 function resolveSize(
-  { problems }: Context,
+  { cloud: { profile }, problems }: Context,
   role: Role,
   isOnDemand: boolean,
   { value: spec, place }: Written,
@@ -48,6 +50,14 @@ function resolveSize(
   } else if (role === "master" && (minSize !== 1 || maxSize !== 1)) {
     const message = `a master group has one instance, not ${minSize} to ${maxSize}`;
     problems.error(place.at(minSize === 1 ? "maxSize" : "minSize"), message, "For more masters, add a group for each.");
+  } else if (profile.standaloneMachines && minSize > MOST_STANDALONE_MACHINES) {
+    const message = `each machine on ${profile.title} is a resource of its own, and a group has at most ${MOST_STANDALONE_MACHINES}`;
+    problems.error(place.at("minSize"), message, "Divide them among several groups.");
+    return { minSize: 1, maxSize: 1 };
+  } else if (profile.standaloneMachines && minSize < maxSize) {
+    const message = `nothing scales a group on ${profile.title}, so it stays at minSize, ${minSize}`;
+    problems.warn(place.at("maxSize"), message, "Make the two equal.");
+    return { minSize, maxSize: minSize };
   }
   return { minSize, maxSize };
 }

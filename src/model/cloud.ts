@@ -94,6 +94,11 @@ export interface CloudProfile {
   readonly secrets: SecretStore | null;
   /** Its own NTP server, if it has one. */
   readonly timeServer?: string;
+  /**
+   * It has neither scaling groups nor machine identity. Each machine is a resource, which an apply creates but never
+   * changes, and gets credentials in its user data. List `STANDALONE_FIELDS` under `fields` too.
+   */
+  readonly standaloneMachines?: true;
   /** Left out unless it can trust service accounts' tokens. */
   readonly workloadIdentity?: {
     /** Where anyone can read a public bucket, without a last slash. */

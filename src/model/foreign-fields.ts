@@ -8,6 +8,9 @@ import type { CloudProfile } from "./cloud.js";
 export const CLOUD_SERVICE_FIELDS = `cloudConfig.manageStorageClasses cloudControllerManager externalDns keelson.discoveryBucket
   keelson.externalDnsZones serviceAccountIssuerDiscovery snapshotController`;
 
+/** The fields of every cloud that has standalone machines. */
+export const STANDALONE_FIELDS = "keelson.credentialGenerations";
+
 /** The manifest without the fields that only other clouds act on. Each gets a warning. */
 export function withoutForeignFields(
   manifest: ClusterManifest,

@@ -8,7 +8,7 @@ import type { Context } from "./cloud.js";
 import { gpuLabels, gpuTaints, resolveGpus } from "./host/gpu.js";
 import { resolveNodeLabels, resolveTaints } from "./labels-and-taints.js";
 import { resolvePlacement } from "./placement.js";
-import { resolveRollingUpdate } from "./rolling-update.js";
+import { resolveRollingUpdate, warnOfPace } from "./rolling-update.js";
 import type { Architecture, Group, Network, Role } from "./topology.js";
 import { resolveExtraVolumes, resolveRootVolume } from "./volumes.js";
 
@@ -29,6 +29,7 @@ export function resolveGroups(context: Context, network: Network, kubernetesVers
   );
   if (manifest.hasAllGroups) checkRoles(context, groups);
   checkExposure(context, network, groups);
+  if (context.cloud.profile.standaloneMachines) warnOfPace(context, context.place, context.spec.rollingUpdate);
   return groups;
 }
 

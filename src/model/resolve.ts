@@ -21,6 +21,7 @@ import { resolvePodNetwork } from "./pod-network.js";
 import { resolveProxy } from "./proxy.js";
 import { resolveRegion } from "./region.js";
 import { resolveSshKey } from "./ssh-key.js";
+import { resolveCredentialGenerations } from "./standalone.js";
 import { resolveStateBackend } from "./state-backend.js";
 import { resolveStore } from "./store.js";
 import type { Infrastructure, Topology } from "./topology.js";
@@ -84,6 +85,7 @@ export function resolveTopology(
     stateBackend: resolveStateBackend(context, cloud.profile.hasS3Regions ? region : null),
     terraformModule: resolveTerraformModule(context),
     ...(workloadIdentity && { workloadIdentity }),
+    ...resolveCredentialGenerations(context),
   };
   const hosts = resolveHosts(context, infrastructure);
   const { addons, access } = resolveAddons(context, infrastructure, hosts);

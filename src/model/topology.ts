@@ -50,6 +50,8 @@ export interface Infrastructure<GroupFacts = unknown> {
   readonly terraformModule: boolean;
   /** Left out unless the cloud can verify service accounts' tokens. */
   readonly workloadIdentity?: WorkloadIdentity;
+  /** Only where machines are standalone: the generations of their credentials, in rising order. */
+  readonly credentialGenerations?: readonly number[];
 }
 
 export interface WorkloadIdentity {

@@ -68,6 +68,11 @@ export type Role =
     }
   /** Its name starts with the group's. Any edit makes running machines stale, except of `tagArguments`. */
   | { readonly role: "machine-template"; readonly tagArguments: readonly string[] }
+  /**
+   * One standalone machine, named after its group and its ordinal. `template` reads the hash that it is stamped with.
+   * A master's also counts as its `master-address`, on a cloud that has no resource for that.
+   */
+  | { readonly role: "machine"; readonly template: (args: JsonObject) => string | undefined }
   /** Its name is the pool's. */
   | { readonly role: "node-pool" }
   | ({ readonly role: "managed-cluster" | "firewall" } & Needs<"openings">)
@@ -89,6 +94,8 @@ export interface Access {
   readonly metadataExposures?: (args: JsonObject) => readonly string[];
   /** The IDs of the firewalls that it attaches and that Keelson does not manage. */
   readonly existingFirewalls?: (args: JsonObject) => readonly string[];
+  /** Machines get its secret in their user data. It is named after its holder, such as `nodes`, and its generation. */
+  readonly isMachineCredential?: true;
   /** The argument that caps an identity's permissions. */
   readonly boundaryArgument?: string;
 }

@@ -124,6 +124,7 @@ const settings = effectsOf(
   fields(risks("access-widened", "locked-out"), "administrators"),
   fields(risks("data-loss"), "storeRegion"),
   fields(ROUTINE, "refuseKopsStore"),
+  fields(risks("locked-out"), "credentialGenerations"),
   fields(risks("data-loss", "access-widened"), "storeKmsKey"),
   within(
     "aws",

@@ -128,6 +128,14 @@ export const settings = z.object({
     .describe(
       "Your own KMS key for the store: its ARN, or its resource name on Google Cloud. With configBase, name the bucket's default key. Default: the cloud's own.",
     ),
+  credentialGenerations: z
+    .array(z.int().min(1).max(9999))
+    .min(1)
+    .max(3)
+    .optional()
+    .describe(
+      "OpenStack and DigitalOcean: the generations of the machines' credentials that exist. New machines get the highest. To rotate, add a higher one, apply, run rolling-update, and then remove the old one. Default: [1].",
+    ),
   emptyDefaultSecurityGroup: z
     .boolean()
     .optional()
