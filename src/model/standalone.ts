@@ -42,6 +42,10 @@ function machineName(cluster: string, group: string, ordinal: number): string {
   return name === written ? shortened(name, NAME_LENGTH) : hashed(name, NAME_LENGTH, written);
 }
 
+export function isStandalone({ credentialGenerations }: Infrastructure): boolean {
+  return credentialGenerations !== undefined;
+}
+
 /** In rising order. */
 export function resolveCredentialGenerations({ spec, cloud }: Context): Pick<Infrastructure, "credentialGenerations"> {
   if (!cloud.profile.standaloneMachines) return {};

@@ -68,10 +68,7 @@ export type Role =
     }
   /** Its name starts with the group's. Any edit makes running machines stale, except of `tagArguments`. */
   | { readonly role: "machine-template"; readonly tagArguments: readonly string[] }
-  /**
-   * One standalone machine, named after its group and its ordinal. `template` reads the hash that it is stamped with.
-   * A master's also counts as its `master-address`, on a cloud that has no resource for that.
-   */
+  /** One standalone machine, named after its group and its ordinal. `template` reads the hash that it is stamped with. */
   | { readonly role: "machine"; readonly template: (args: JsonObject) => string | undefined }
   /** Its name is the pool's. */
   | { readonly role: "node-pool" }

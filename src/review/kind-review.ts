@@ -51,6 +51,8 @@ export interface GroupSummary {
   /** Over all its zones. */
   readonly size: Size;
   readonly zones: readonly string[];
+  /** Their names, if it has standalone machines. A group that shrinks loses the last ones. */
+  readonly machines?: readonly string[];
   readonly hasPublicAddresses: boolean;
   readonly isDrainedOnDeletion: boolean;
   /** Whether something adds machines when pods are pending. */

@@ -8,12 +8,15 @@ import { Problems } from "../../src/base/problems.js";
 import { buildGraph, resolveDocuments, terraformOf } from "../../src/compile.js";
 import { clouds } from "../../src/components/clouds.js";
 import { resourceClaims } from "../../src/components/name-claims.js";
+import { referencesIn } from "../../src/graph/value.js";
 import { parseDocuments } from "../../src/manifest/parse.js";
+import { isStandalone } from "../../src/model/standalone.js";
 import { providers } from "../../src/providers/index.js";
+import { estimateCost } from "../../src/review/cost/estimate.js";
 import { grantsOf } from "../../src/review/findings/access/grants.js";
 import { readConfiguration } from "../../src/review/plan/configuration.js";
 import { reviewCluster } from "../../src/review/review.js";
-import { hasRole, specOf } from "../../src/review/roles.js";
+import { hasRole, nameOf, specOf } from "../../src/review/roles.js";
 import { folderAt } from "../../src/workspace/generated.js";
 import { readTerraform } from "../../src/workspace/read-output.js";
 import { diff } from "../review/diff-support.js";
@@ -114,6 +117,12 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
   const members = topology.etcd.flatMap((etcd) => etcd.members.map((member) => `${member.name}.etcd-${etcd.name}`));
   const losingEveryMember = expect.arrayContaining(members.map((member) => `data-loss:${member}`));
 
+  function addressesComeFromMachines() {
+    const deployment = graph.nodes.find(({ address }) => nameOf(address).join() === "deployment");
+    const machines = withRole("machine").map(({ address }) => address);
+    return referencesIn(deployment.args).some(({ node }) => machines.includes(node));
+  }
+
   async function reviewOfEdit(edit) {
     const edited = structuredClone(documents);
     edit(edited.find(({ kind }) => kind === "Cluster").spec, edited);
@@ -146,11 +155,13 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     expect(withRole("deployment-id")).toHaveLength(1);
     expect(withRole("network")).toHaveLength(network.id === null ? 1 : 0);
     expect(withRole("subnet")).toHaveLength(ownSubnets.length);
-    expect(withRole("master-address")).toHaveLength(groups.filter(({ role }) => role === "master").length);
+    // Where masters' addresses follow their machines, the deployment is written after those.
+    const masters = groups.filter(({ role }) => role === "master");
+    expect(withRole("master-address")).toHaveLength(addressesComeFromMachines() ? 0 : masters.length);
     expect(withRole("firewall")).not.toEqual([]);
-    expect(withRole("machine-group").length).toBeGreaterThanOrEqual(
-      groups.filter(({ karpenter }) => !karpenter).length,
-    );
+    const [scaled, fixed] = isStandalone(topology) ? [[], groups] : [groups.filter(({ karpenter }) => !karpenter), []];
+    expect(withRole("machine-group").length).toBeGreaterThanOrEqual(scaled.length);
+    expect(withRole("machine")).toHaveLength(fixed.reduce((sum, { minSize }) => sum + minSize, 0));
     expect(withRole("nat-gateway").length > 0).toBe(ownSubnets.some(({ egress }) => egress.via === "nat"));
   });
 
@@ -193,10 +204,13 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     // An autoscaler may have a group's limits among its own settings.
     const isAutoscaled = topology.addons.installed.some(({ name }) => name === "cluster-autoscaler");
     const holdsSize = (change) =>
-      hasRole(change, "machine-group") || (isAutoscaled && /\.addons_/.test(change.address));
+      hasRole(change, "machine-group", "machine") || (isAutoscaled && /\.addons_/.test(change.address));
     expect(review.changes.filter(holdsSize)).not.toEqual([]);
     expect(review.cost.after).toBeGreaterThanOrEqual(review.cost.before);
-    expect(review.cost.before).toBeGreaterThan(0);
+    const { minimum, unpriced } = estimateCost(topology);
+    expect(review.cost.before).toBe(minimum);
+    // A cloud without open prices must not pass for a free one.
+    expect(minimum > 0 || unpriced.length > 0).toBe(true);
   });
 
   test("has only policies that a review can read, and none of them is public", () => {

@@ -20,8 +20,11 @@ function shrunkGroups({ before, after }: Comparison): Finding[] {
     if (!loss) return [];
     const runsPods = was.role === "node";
     const isAbrupt = runsPods && !remaining.has(was.name) && !was.isDrainedOnDeletion;
+    const surplus = runsPods && remaining.has(was.name) ? was.machines?.slice(remaining.get(was.name)?.size.min) : [];
     const message = sentences(
       loss,
+      !!surplus?.length &&
+        `The apply deletes ${listed(surplus)} without a drain, so drain ${surplus.length > 1 ? "them" : "it"} first.`,
       isAbrupt && "The apply drains nothing, so drain them first.",
       runsPods && (hasNodes ? "Check that its pods fit elsewhere." : "No node is left to run pods."),
     );
@@ -71,13 +74,14 @@ function takesAnyPod({ repellingTaints }: GroupSummary): boolean {
   return repellingTaints.every((key) => key.endsWith("-not-ready"));
 }
 
-/** The groups of which the apply destroys every machine. A group may have a resource in each zone. */
+/** The groups of which the apply destroys every machine. A group may have a resource for each zone or machine. */
 function rebuiltGroups(comparison: Comparison): Set<string | undefined> {
   const namesOf = nameReader(comparison);
-  const lost = new Set(destroyed(comparison, "machine-group", "node-pool").map(({ address }) => address));
+  const lost = new Set(destroyed(comparison, "machine-group", "machine", "node-pool").map(({ address }) => address));
   const rebuilt = new Set([...lost].map((address) => namesOf(address)[0]));
   for (const resource of resourcesOf(comparison.before)) {
-    if (hasRole(resource, "machine-group") && !lost.has(resource.address)) rebuilt.delete(namesOf(resource.address)[0]);
+    if (hasRole(resource, "machine-group", "machine") && !lost.has(resource.address))
+      rebuilt.delete(namesOf(resource.address)[0]);
   }
   return rebuilt;
 }

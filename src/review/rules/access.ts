@@ -87,7 +87,7 @@ export const ACCESS_RULES = {
     remedy: "List only the ranges, principals and permissions that are needed.",
   },
   "locked-out": {
-    summary: "Administrators lose their way into the cluster.",
+    summary: "Administrators lose their way into the cluster, or machines lose their credentials.",
     cases: [
       [
         "danger",
@@ -101,6 +101,12 @@ export const ACCESS_RULES = {
         "`api`, `administrators`, `ssh`",
         "Every range or every administrator is exchanged for another, or SSH is lost while the API remains",
       ],
+      [
+        "danger",
+        "`machine-credentials`",
+        "The credentials that the newest machines hold in their user data are deleted or replaced",
+      ],
+      ["warning", "`machine-credentials`", "An older generation of them is deleted"],
       ["danger", "`oidc`", "The issuer or its client is removed or exchanged, or users and groups get other names"],
       [
         "danger",

@@ -3,9 +3,11 @@ import { isStale, type Launch, NO_CHOICES } from "../../../model/staleness.js";
 import type { Group, Topology } from "../../../model/topology.js";
 import { type Comparison, destroyed, nameReader, resourcesOf, warning } from "../../../review/findings/comparison.js";
 import { listed, machines } from "../../../review/findings/wording.js";
+import type { Size } from "../../../review/kind-review.js";
 import type { Declaration } from "../../../review/plan/configuration.js";
 import { hasRole, type Resource, roleOf } from "../../../review/roles.js";
 import type { Finding, PlannedChange } from "../../../review/types.js";
+import { staleCounts } from "./standalone.js";
 import { selfManaged, sizeOf } from "./summary.js";
 
 export function judgeMachines(comparison: Comparison): Finding[] {
@@ -15,12 +17,13 @@ export function judgeMachines(comparison: Comparison): Finding[] {
   const namesOf = nameReader(comparison);
   const byGroup = <T extends Resource>(resources: readonly T[]) =>
     groupBy(
-      resources.filter((resource) => hasRole(resource, "machine-group", "machine-template")),
+      resources.filter((resource) => hasRole(resource, "machine-group", "machine-template", "machine")),
       ({ address }) => namesOf(address)[0],
     );
   const changesOf = byGroup(comparison.changes);
   const [oldResources, newResources] = [byGroup(resourcesOf(before)), byGroup(resourcesOf(after))];
   const oldGroups = new Map(old?.groups.map((group) => [group.name, group]));
+  const restamped = staleCounts(comparison);
   const lostSubnets = destroyed(comparison, "subnet").map(({ address }) => `\${${address}.`);
 
   return next.groups.flatMap((group) => {
@@ -34,6 +37,11 @@ export function judgeMachines(comparison: Comparison): Finding[] {
       const message = `The apply replaces the group, which terminates its ${machines(size)} at once. Nothing is drained.`;
       return warning("machines-replaced", group.name, message);
     }
+    const replaced = changes.filter((change) => change.action === "replace" && hasRole(change, "machine")).length;
+    if (replaced > 0) {
+      const message = `The apply replaces ${machines(exactly(replaced))} at once. Nothing is drained.`;
+      return warning("machines-replaced", group.name, message);
+    }
     const reasons = old && was ? differences([old, was], [next, group]) : [];
     if (was?.karpenter) {
       const isRebooted = comparison.changes.some(({ address }) => namesOf(address).join() === `group,${group.name}`);
@@ -44,13 +52,20 @@ export function judgeMachines(comparison: Comparison): Finding[] {
     const subnets = launched.subnets.map((id) => (lostSubnets.some((lost) => id.startsWith(lost)) ? `old ${id}` : id));
     const wanted = launchOf(newResources.get(group.name) ?? [], changes);
     // With nothing rendered, the topology is all that there is to go by.
-    if (after?.configuration ? !isStale({ ...launched, subnets }, wanted) : reasons.length === 0) return [];
+    const isOutdated = after?.configuration ? isStale({ ...launched, subnets }, wanted) : reasons.length > 0;
+    const count = restamped.get(group.name);
+    if (!isOutdated && !count) return [];
 
+    const stale = count ? exactly(count) : size;
     const isRetagged = was && JSON.stringify([old?.labels, was.labels]) !== JSON.stringify([next.labels, group.labels]);
     const gain = listed(reasons) || (isRetagged ? "the new configuration and cloud labels" : "the new configuration");
-    const message = `${machines(size)} must be replaced to get ${gain}. Run \`keelson rolling-update\` after the apply.`;
-    return { ...warning("machines-replaced", group.name, message), machines: size };
+    const message = `${machines(stale)} must be replaced to get ${gain}. Run \`keelson rolling-update\` after the apply.`;
+    return { ...warning("machines-replaced", group.name, message), machines: stale };
   });
+}
+
+function exactly(count: number): Size {
+  return { min: count, max: count };
 }
 
 /** Karpenter drains and replaces the machines that no longer match their NodePool, with no command. */

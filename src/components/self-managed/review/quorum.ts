@@ -50,7 +50,9 @@ function oldMasters(comparison: Comparison): string[] {
 
 function disturbedGroups(comparison: Comparison): Set<string | undefined> {
   const namesOf = nameReader(comparison);
-  const rebuilt = destroyed(comparison, "master-address", "machine-group").map(({ address }) => namesOf(address)[0]);
+  const rebuilt = destroyed(comparison, "master-address", "machine-group", "machine").map(
+    ({ address }) => namesOf(address)[0],
+  );
 
   const lost = lostVolumes(comparison).filter(({ etcd }) => etcd === "main");
   const [old = [], next = []] = [comparison.before, comparison.after].map(

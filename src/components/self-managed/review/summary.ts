@@ -1,5 +1,6 @@
 import { isLoadBalancer } from "../../../model/access.js";
 import { mostMachinesOf } from "../../../model/capacity.js";
+import { isStandalone, machinesOf } from "../../../model/standalone.js";
 import type { AccessRule, Group, Party, Topology } from "../../../model/topology.js";
 import { type Side, topologyOf } from "../../../review/findings/comparison.js";
 import type { ClusterSummary, DiskSummary, Opening, Size } from "../../../review/kind-review.js";
@@ -24,6 +25,7 @@ export function summarize(topology: Topology): ClusterSummary {
       role: group.role,
       size: sizeOf(group),
       zones: group.zones,
+      ...(isStandalone(topology) && { machines: machinesOf(topology, group).map(({ name }) => name) }),
       hasPublicAddresses: group.publicAddress,
       isDrainedOnDeletion: group.karpenter !== undefined,
       isAutoscaled: group.autoscaling !== null || group.karpenter?.isStatic === false,
