@@ -1,0 +1,43 @@
+import { type IncomingHttpHeaders, request as plainRequest } from "node:http";
+import { request as tlsRequest } from "node:https";
+import { text } from "node:stream/consumers";
+import { ProxyingAgent } from "./proxy.js";
+
+/** Without it, a request would hang behind a firewall that drops packets. */
+const TIMEOUT_MS = 30_000;
+
+export interface HttpRequest {
+  readonly method: "GET" | "HEAD" | "POST" | "PUT" | "DELETE";
+  readonly url: URL;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string | undefined;
+  /** As PEM, in place of the system's trust store. */
+  readonly ca?: string | undefined;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  readonly headers: IncomingHttpHeaders;
+  readonly text: string;
+}
+
+/** One attempt, for a cloud without an SDK. Unlike `fetch`, it obeys HTTPS_PROXY and follows no redirect. */
+export function send({ method, url, headers, body, ca }: HttpRequest): Promise<HttpResponse> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const isPlain = url.protocol === "http:";
+  const options = {
+    method,
+    signal,
+    ca,
+    agent: isPlain ? false : new ProxyingAgent({ signal }),
+    headers: { "user-agent": "keelson", ...headers },
+  };
+  return new Promise((resolve, reject) => {
+    (isPlain ? plainRequest : tlsRequest)(url, options, (response) => {
+      const { statusCode: status = 0, headers } = response;
+      text(response).then((content) => resolve({ status, headers, text: content }), reject);
+    })
+      .on("error", reject)
+      .end(body);
+  });
+}
