@@ -1,18 +1,12 @@
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { InputError, Place } from "../../../base/problems.js";
 import { causeOf } from "../../../operate/cause.js";
-import { ProxyingAgent } from "../../../operate/proxy.js";
+import { requestHandler } from "../../s3/request-handler.js";
 
 const DENIED = /^(AccessDenied|UnauthorizedOperation)/;
 const SIGNED_OUT = /^(ExpiredToken|RequestExpired|AuthFailure|InvalidClientTokenId|CredentialsProviderError)/;
 
-/** The SDK has no default timeouts, and would hang behind a firewall that drops packets. */
-export const requestHandler = {
-  connectionTimeout: 10_000,
-  requestTimeout: 30_000,
-  throwOnRequestTimeout: true,
-  httpsAgent: new ProxyingAgent({ keepAlive: true }),
-};
+export { requestHandler };
 
 /** The SDK's usual credentials. Left to itself, it would fetch those of single sign-on without the proxy. */
 export function ownCredentials(): ReturnType<typeof defaultProvider> {

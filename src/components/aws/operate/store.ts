@@ -1,17 +1,10 @@
-import { GetObjectCommand, PutObjectCommand, S3Client, S3ServiceException } from "@aws-sdk/client-s3";
-import { InputError, Place } from "../../../base/problems.js";
+import { S3Client } from "@aws-sdk/client-s3";
 import { storeAreas } from "../../../model/store.js";
-import { causeOf } from "../../../operate/cause.js";
 import type { Store } from "../../../operate/store.js";
+import { type Bucket, s3Store } from "../../s3/store.js";
 import { bucketName } from "../names.js";
 import { requestHandler } from "./calls.js";
 import { type AwsAddress, openSession, principalOf, type Session, WITHOUT_ROLE } from "./session.js";
-
-export interface Bucket {
-  readonly client: S3Client;
-  readonly Bucket: string;
-  readonly ExpectedBucketOwner: string | undefined;
-}
 
 export function openBucket({ name, region, store, cloudFacts }: AwsAddress, { account, credentials }: Session): Bucket {
   const owner = cloudFacts.accountId ?? account;
@@ -29,46 +22,23 @@ export async function openAwsStore(topology: AwsAddress, regionField = "storeReg
   const { store } = topology;
   const session = await openSession(topology);
   const { caller } = session;
-  const { client, Bucket, ExpectedBucketOwner } = openBucket(topology, session);
-  const url = (key: string): string => `s3://${Bucket}/${store.prefix}${key}`;
-
-  async function read(key: string): Promise<string | undefined> {
-    try {
-      const { Body } = await client.send(
-        new GetObjectCommand({ Bucket, Key: store.prefix + key, ExpectedBucketOwner }),
-      );
-      return (await Body?.transformToString()) ?? "";
-    } catch (error) {
-      const code = error instanceof S3ServiceException ? error.name : undefined;
-      if (code === "NoSuchKey" || code === "NoSuchBucket") return undefined;
-      const place = Place.ofOption(url(key));
+  const bucket = openBucket(topology, session);
+  return s3Store({
+    prefix: store.prefix,
+    bucketOf: () => bucket,
+    caller,
+    remedyFor(code, access, key) {
       if (code === "AccessDenied") {
-        throw InputError.at(
-          place,
-          `${caller} may not read this: ${causeOf(error)}`,
-          accessRemedy(topology, caller, key),
-        );
+        return access === "read" ? accessRemedy(topology, caller, key) : `${caller} needs s3:PutObject on it.`;
       }
-      const remedy =
-        code === "PermanentRedirect" || code === "AuthorizationHeaderMalformed"
-          ? `The bucket is not in ${store.region}. Set spec.keelson.${regionField} to its region.`
-          : "Check your connection and credentials, and try again.";
-      throw InputError.at(place, `cannot be read: ${causeOf(error)}`, remedy);
-    }
-  }
-
-  async function write(key: string, Body: string): Promise<void> {
-    try {
-      await client.send(new PutObjectCommand({ Bucket, Key: store.prefix + key, Body, ExpectedBucketOwner }));
-    } catch (error) {
-      const isDenied = error instanceof S3ServiceException && error.name === "AccessDenied";
-      const remedy = isDenied ? `${caller} needs s3:PutObject on it.` : "Check your connection, and try again.";
-      throw InputError.at(Place.ofOption(url(key)), `cannot be written: ${causeOf(error)}`, remedy);
-    }
-  }
-
-  const whyEmpty = `check that ${caller} is in the right account`;
-  return { caller, url, read, write, whyEmpty, close: () => client.destroy() };
+      const isElsewhere = code === "PermanentRedirect" || code === "AuthorizationHeaderMalformed";
+      return isElsewhere
+        ? `The bucket is not in ${store.region}. Set spec.keelson.${regionField} to its region.`
+        : undefined;
+    },
+    whyEmpty: `check that ${caller} is in the right account`,
+    close: () => bucket.client.destroy(),
+  });
 }
 
 function generatedBucket(cluster: string, account: string, region: string): string {

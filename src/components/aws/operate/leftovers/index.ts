@@ -3,15 +3,16 @@ import { EC2Client } from "@aws-sdk/client-ec2";
 import { ElasticLoadBalancingClient } from "@aws-sdk/client-elastic-load-balancing";
 import { ElasticLoadBalancingV2Client } from "@aws-sdk/client-elastic-load-balancing-v2";
 import type { Leftovers } from "../../../../operate/delete/leftover.js";
+import { type S3Version, s3Versions } from "../../../s3/versions.js";
 import type { AwsTopology } from "../../facts.js";
 import { MAX_ATTEMPTS, requestHandler } from "../calls.js";
 import { openSession } from "../session.js";
 import { openBucket } from "../store.js";
+import { failure } from "./calls.js";
 import { groupSizes, instances, launchTemplates, warmPools } from "./instances.js";
 import { classicLoadBalancers, loadBalancers, targetGroups } from "./load-balancers.js";
 import { interfaces, routes } from "./network.js";
 import { mtuRules, rulesFor, securityGroups } from "./security.js";
-import { type S3Version, s3Versions } from "./versions.js";
 import { snapshots, volumes } from "./volumes.js";
 
 export async function openAwsLeftovers(topology: AwsTopology): Promise<Leftovers<S3Version>> {
@@ -43,7 +44,7 @@ export async function openAwsLeftovers(topology: AwsTopology): Promise<Leftovers
       () => volumes(ec2, name),
       () => snapshots(ec2, name),
     ],
-    versions: s3Versions(bucket, store.prefix),
+    versions: s3Versions(bucket, store.prefix, failure),
     deploymentId: /^sg-[0-9a-f]+$/,
     copyCommand: "aws s3 sync --exclude '*keys.json'",
     close() {

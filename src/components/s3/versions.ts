@@ -1,8 +1,7 @@
 import { DeleteObjectsCommand, ListObjectVersionsCommand, type ListObjectVersionsRequest } from "@aws-sdk/client-s3";
-import { batches } from "../../../../base/order.js";
-import type { Versions } from "../../../../operate/delete/leftover.js";
-import type { Bucket } from "../store.js";
-import { failure, unlessGone } from "./calls.js";
+import { batches } from "../../base/order.js";
+import type { Versions } from "../../operate/delete/leftover.js";
+import { type Bucket, codeOf } from "./store.js";
 
 const DELETIONS_AT_ONCE = 1000;
 
@@ -11,7 +10,17 @@ export interface S3Version {
   readonly VersionId: string | undefined;
 }
 
-export function s3Versions({ client, ...bucket }: Bucket, prefix: string): Versions<S3Version> {
+/** `failure` makes the error for a call, which it gets by IAM's name. */
+export function s3Versions(
+  { client, ...bucket }: Bucket,
+  prefix: string,
+  failure: (action: string, error: unknown) => Error,
+): Versions<S3Version> {
+  const unlessGone = <T>(action: string, call: Promise<T>): Promise<T | undefined> =>
+    call.catch((error: unknown) => {
+      if (codeOf(error) === "NoSuchBucket" || codeOf(error) === "NotFound") return undefined;
+      throw failure(action, error);
+    });
   return {
     async list(folder) {
       const found: S3Version[] = [];
