@@ -1,7 +1,7 @@
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { InputError, Place } from "../../../base/problems.js";
 import { causeOf } from "../../../operate/cause.js";
-import { requestHandler } from "../../s3/request-handler.js";
+import { requestHandler } from "../../s3/operate/request-handler.js";
 
 const DENIED = /^(AccessDenied|UnauthorizedOperation)/;
 const SIGNED_OUT = /^(ExpiredToken|RequestExpired|AuthFailure|InvalidClientTokenId|CredentialsProviderError)/;

@@ -1,7 +1,7 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import { storeAreas } from "../../../model/store.js";
 import type { Store } from "../../../operate/store.js";
-import { type Bucket, s3Store } from "../../s3/store.js";
+import { type Bucket, s3Store } from "../../s3/operate/store.js";
 import { bucketName } from "../names.js";
 import { requestHandler } from "./calls.js";
 import { type AwsAddress, openSession, principalOf, type Session, WITHOUT_ROLE } from "./session.js";

@@ -3,7 +3,7 @@ import { EC2Client } from "@aws-sdk/client-ec2";
 import { ElasticLoadBalancingClient } from "@aws-sdk/client-elastic-load-balancing";
 import { ElasticLoadBalancingV2Client } from "@aws-sdk/client-elastic-load-balancing-v2";
 import type { Leftovers } from "../../../../operate/delete/leftover.js";
-import { type S3Version, s3Versions } from "../../../s3/versions.js";
+import { type S3Version, s3Versions } from "../../../s3/operate/versions.js";
 import type { AwsTopology } from "../../facts.js";
 import { MAX_ATTEMPTS, requestHandler } from "../calls.js";
 import { openSession } from "../session.js";

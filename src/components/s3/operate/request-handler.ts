@@ -1,4 +1,4 @@
-import { ProxyingAgent } from "../../operate/proxy.js";
+import { ProxyingAgent } from "../../../operate/proxy.js";
 
 /** The AWS SDK has no default timeouts, and would hang behind a firewall that drops packets. */
 export const requestHandler = {

@@ -1,7 +1,7 @@
 import { GetObjectCommand, PutObjectCommand, type S3Client, S3ServiceException } from "@aws-sdk/client-s3";
-import { InputError, Place } from "../../base/problems.js";
-import { causeOf } from "../../operate/cause.js";
-import type { Store } from "../../operate/store.js";
+import { InputError, Place } from "../../../base/problems.js";
+import { causeOf } from "../../../operate/cause.js";
+import type { Store } from "../../../operate/store.js";
 
 // For every cloud whose object storage has S3's API.
 

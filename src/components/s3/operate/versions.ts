@@ -1,6 +1,6 @@
 import { DeleteObjectsCommand, ListObjectVersionsCommand, type ListObjectVersionsRequest } from "@aws-sdk/client-s3";
-import { batches } from "../../base/order.js";
-import type { Versions } from "../../operate/delete/leftover.js";
+import { batches } from "../../../base/order.js";
+import type { Versions } from "../../../operate/delete/leftover.js";
 import { type Bucket, codeOf } from "./store.js";
 
 const DELETIONS_AT_ONCE = 1000;
