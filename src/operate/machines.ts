@@ -17,6 +17,10 @@ export interface Machine {
   readonly isStale: boolean;
   /** It still runs, but no longer counts toward `desired`: see `detach`. */
   readonly isDetached: boolean;
+  /** Only a standalone machine has one. Its replacement gets the same. */
+  readonly name?: string;
+  /** Why the cloud has given up on a standalone machine, which is then `stopped`. */
+  readonly failure?: string | undefined;
 }
 
 export interface MachineGroup {
@@ -33,6 +37,8 @@ export interface MachineGroup {
   readonly machines: readonly Machine[];
   /** Why the cloud is failing to launch an instance, if it gives a reason. */
   readonly problem: string | undefined;
+  /** The names of the standalone machines that were applied and do not exist. Only an apply makes them again. */
+  readonly missing?: readonly string[];
 }
 
 /**
@@ -49,7 +55,7 @@ export interface Machines {
   detach(machine: Machine): Promise<void>;
   /**
    * Terminates an instance, if it still exists. Unless it was detached, its group launches another from the current
-   * template.
+   * template. A standalone machine is gone when this returns, and `missing` until the next apply.
    */
   terminate(machine: Machine): Promise<void>;
   /** The tail of its serial console output, unfiltered. Undefined when there is none yet. */
