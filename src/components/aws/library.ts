@@ -14,8 +14,8 @@ import {
   paths,
   subnetMembers,
 } from "../library-support.js";
+import { silenceNodeVersionNotice } from "../s3/operate/node-version.js";
 import type { AwsTopology } from "./facts.js";
-import { silenceNodeVersionNotice } from "./operate/index.js";
 import { partitionOf } from "./partitions.js";
 import { profile } from "./rules/profile.js";
 

@@ -1,5 +1,6 @@
 import type { IamSignIn, Operator } from "../../../operate/operator.js";
 import type { NetworkLookUp } from "../../cloud.js";
+import { silenceNodeVersionNotice } from "../../s3/operate/node-version.js";
 import { clusterIdIn } from "../addons/aws-iam-authenticator.js";
 import type { AwsTopology } from "../facts.js";
 
@@ -40,8 +41,3 @@ export const networkLookUp: NetworkLookUp = {
     return (await import("./network.js")).awsNetworkFinder(region);
   },
 };
-
-/** The SDK's version is pinned, so users cannot act on its notice about the Node that later versions need. */
-export function silenceNodeVersionNotice(): void {
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-}

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { S3Client } from "@aws-sdk/client-s3";
+import { silenceNodeVersionNotice } from "./node-version.js";
 import { requestHandler } from "./request-handler.js";
 
 export interface CompatibleService {
@@ -12,6 +13,7 @@ export interface CompatibleService {
 
 /** A client for a service that has S3's API, but is not AWS's. It takes no settings from the user's AWS profile. */
 export function compatibleClient(service: CompatibleService): S3Client {
+  silenceNodeVersionNotice();
   const client = new S3Client({
     ...service,
     requestHandler,
