@@ -1,11 +1,13 @@
 // Writes schema.ts and resource-types.ts for each provider in src/providers/index.ts, or for those that are named.
 // Usage: node scripts/generate-provider-schemas.mjs [--out DIR] [NAME...]
-// It needs terraform on the PATH, and each provider's CDKTF and Pulumi packages in node_modules.
+// It needs terraform on the PATH, and each provider's CDKTF and Pulumi packages in node_modules. Where Pulumi's
+// package is for Python only, KEELSON_PYTHON_SDKS names the folder that pip installed it in.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
-import { fitToEngines, packageVersion } from "./schemas/engines.mjs";
+import { readCdktfProvider } from "./schemas/cdktf-provider.mjs";
+import { fitToEngines, packagesOf } from "./schemas/engines.mjs";
 import { printSchema, printTypes } from "./schemas/print.mjs";
 import { readProvider } from "./schemas/terraform.mjs";
 
@@ -33,10 +35,9 @@ for (const name of positionals.length > 0 ? positionals : packs.map((pack) => pa
   const pack = packs.find((candidate) => candidate.name === name);
   if (!pack) throw new Error(`src/providers/index.ts lists no provider named ${name}.`);
   const keys = [...Object.keys(pack.review.resources).sort(), ...pack.lookups.map((type) => `data.${type}`).sort()];
-  const provider = readProvider(pack, ["provider", ...keys]);
+  const provider = (pack.schemaSource === "cdktf" ? readCdktfProvider : readProvider)(pack, ["provider", ...keys]);
   const types = provider.types.map((type) => fitToEngines(pack, type));
-  const packages = [pack.cdktfPackage, pack.pulumiPackage].filter(Boolean);
-  const sources = [`${pack.source} ${provider.version}`, ...packages.map((each) => `${each} ${packageVersion(each)}`)];
+  const sources = [`${pack.source} ${provider.version}`, ...packagesOf(pack)];
 
   const out = join(values.out ?? folder, name);
   mkdirSync(out, { recursive: true });

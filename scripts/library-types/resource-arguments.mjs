@@ -10,6 +10,8 @@ const ENGINES = {
   CdktfArguments: ({ cdktfNames }) => ({ names: cdktfNames }),
 };
 
+const SCALARS = { Dictionary: "{ [key: string]: Text }", NumericId: "number | Text" };
+
 /**
  * What a transform is given, by its key. It is made from the providers' generated types, and not taken from the
  * engines' packages, since a user has only one of those and its types are huge.
@@ -23,11 +25,15 @@ export function resourceArguments(root, { providers, snakeCase }) {
   function print(node, path, dialect) {
     if (ts.isTypeOperatorNode(node)) return print(node.type, path, dialect);
     if (ts.isArrayTypeNode(node)) return `(${print(node.elementType, path, dialect)})[]`;
-    if (!ts.isTypeLiteralNode(node)) return node.getText().replace("Dictionary", "{ [key: string]: Text }");
+    if (!ts.isTypeLiteralNode(node)) return SCALARS[node.getText()] ?? node.getText();
     const members = node.members.map(({ name, questionToken, type }) => {
       const at = [...path, snakeCase(name.text)];
       const printed = print(type, at, dialect);
-      const shaped = { list: `(${printed})[]`, single: printed.replace(/\[\]$/, ""), number: "number" };
+      const shaped = {
+        list: `(${printed})[]`,
+        single: printed.replace(/\[\]$/, ""),
+        number: printed.replace(/^Text$/, "number"),
+      };
       const key = dialect.names?.[at.join(".")] ?? name.text;
       return `${key}${questionToken ? "?" : ""}: ${shaped[dialect.shapes?.[at.join(".")]] ?? printed};`;
     });

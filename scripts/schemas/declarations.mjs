@@ -3,11 +3,41 @@
 // `fields()` gives a map from names to { shape, required }.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 
 const require = createRequire(import.meta.url);
 // An import would first scan all 9 MB for the names of its exports.
 const ts = require("typescript");
 const parsed = new Map();
+const listed = new Map();
+
+/** A Pulumi SDK on npm: its files, and what each declares. `facts` say how the target finds it at run time. */
+export function nodeSdk(sdk) {
+  const root = dirname(require.resolve(`${sdk}/package.json`));
+  return {
+    modules: () => modulesIn(root, /^(\w+\/)?\w+(?=\.d\.ts$)/),
+    declaration(module) {
+      const text = readFileSync(join(root, `${module}.d.ts`), "utf8");
+      const [, className, functionName] = text.match(/^export declare (?:class (\w+)|function (\w+Output)\()/m);
+      const pulumiExport = [module, className ?? functionName];
+      return { ...pulumiDeclaration(sdk, pulumiExport), facts: { pulumiExport } };
+    },
+  };
+}
+
+/** What `pattern` matches of each path under a folder. */
+export function modulesIn(root, pattern) {
+  if (!listed.has(root)) {
+    const files = readdirSync(root, { recursive: true }).map((file) => file.replaceAll("\\", "/"));
+    listed.set(root, files.flatMap((file) => file.match(pattern)?.[0] ?? []).sort());
+  }
+  return listed.get(root);
+}
+
+/** The module for a type in a CDKTF provider's package. */
+export function cdktfModule({ name, cdktfPackage }, key) {
+  return `${cdktfPackage}/lib/${key.replace(new RegExp(`^${name}_`), "").replace(/[._]/g, "-")}/index`;
+}
 
 /** The arguments and attributes of one export of a Pulumi SDK: a class, or a `get...Output` function. */
 export function pulumiDeclaration(sdk, [module, name]) {
@@ -30,8 +60,8 @@ export function pulumiDeclaration(sdk, [module, name]) {
 }
 
 /** The arguments and attributes of the class for a type in a CDKTF provider's package. */
-export function cdktfDeclaration({ name, cdktfPackage }, key) {
-  const module = `${cdktfPackage}/lib/${key.replace(new RegExp(`^${name}_`), "").replace(/[._]/g, "-")}/index`;
+export function cdktfDeclaration(pack, key) {
+  const module = cdktfModule(pack, key);
   // A very large type keeps its blocks in files of their own.
   const structs = require.resolve(`${module}.js`).replace(/\.js$/, "-structs");
   const others = existsSync(structs) ? readdirSync(structs).filter((file) => file.endsWith(".js")) : [];

@@ -1,9 +1,8 @@
 // Matches Terraform's fields with those of CDKTF's and Pulumi's packages. A field that either lacks is left out, so
 // whatever compiles works on every engine, and with the older provider that the CDKTF package was built from.
-import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { cdktfDeclaration, pulumiDeclaration } from "./declarations.mjs";
+import { cdktfDeclaration, nodeSdk } from "./declarations.mjs";
+import { pythonSdk } from "./python-sdk.mjs";
 
 const require = createRequire(import.meta.url);
 
@@ -11,17 +10,22 @@ const require = createRequire(import.meta.url);
 export const camelCase = (name) => name.replace(/_([a-z])/g, (_, letter) => letter.toUpperCase());
 const letters = (name) => name.toLowerCase().replace(/[^a-z0-9]/g, "");
 
-export function packageVersion(name) {
-  return require(`${name}/package.json`).version;
+/** The engines' packages that a pack's schema is fitted to, each with its version. */
+export function packagesOf({ name, cdktfPackage, pulumiPackage, pulumiPluginVersion }) {
+  const fromNpm = [cdktfPackage, pulumiPackage].filter(Boolean);
+  return [
+    ...fromNpm.map((each) => `${each} ${require(`${each}/package.json`).version}`),
+    ...(pulumiPluginVersion ? [`pulumi-${name} ${pulumiPluginVersion}`] : []),
+  ];
 }
 
 /** The type with only the fields and attributes that every engine has, each field with the engines' spellings. */
 export function fitToEngines(pack, type) {
   let fitted = type;
   if (pack.cdktfPackage) fitted = fit(fitted, cdktfDeclaration(pack, type.key), CDKTF);
-  if (!pack.pulumiPackage) return fitted;
-  const pulumiExport = findPulumiExport(pack, type);
-  return { ...fit(fitted, pulumiDeclaration(pack.pulumiPackage, pulumiExport), PULUMI), pulumiExport };
+  if (!pack.pulumiPackage && !pack.pulumiPluginVersion) return fitted;
+  const declaration = findInPulumi(pack, type);
+  return { ...fit(fitted, declaration, PULUMI), ...declaration.facts };
 }
 
 const CDKTF = {
@@ -38,7 +42,8 @@ const PULUMI = {
   reshape(ours, theirs) {
     if (ours.kind === "block" && theirs.kind === "list") return "list";
     if (ours.kind === "list" && theirs.kind !== "list") return "single";
-    return ours.kind === "string" && theirs.kind === "number" ? "number" : undefined;
+    if (ours.kind === "list") return ours.item.kind === "id" && theirs.item.kind === "number" ? "number" : undefined;
+    return ["string", "id"].includes(ours.kind) && theirs.kind === "number" ? "number" : undefined;
   },
 };
 
@@ -68,7 +73,7 @@ function fitFields(fields, declared, engine) {
 
 /** Undefined if the engine cannot take a value of this shape. */
 function fitShape(ours, theirs, reshaped, engine) {
-  if (reshaped === "number") return ours;
+  if (reshaped === "number" || (ours.kind === "id" && theirs.kind === "number")) return ours;
   if (reshaped === "list") return fitShape(ours, theirs.item, undefined, engine);
   if (reshaped !== "single" && ours.kind !== theirs.kind) return undefined;
   if (ours.kind === "list") {
@@ -85,40 +90,34 @@ function requiredButLost(before, after) {
 }
 
 /** The SDK does not record Terraform's types, so a file is found by its name, and among namesakes by its arguments. */
-function findPulumiExport({ name, pulumiPackage, pulumiModules }, { key, fields }) {
-  const root = dirname(require.resolve(`${pulumiPackage}/package.json`));
-  const given = key === "provider" ? key : pulumiModules[key];
-  const candidates = (given ? [given] : modulesNamed(root, key.replace(`${name}_`, ""))).map((module) => {
-    const text = readFileSync(join(root, `${module}.d.ts`), "utf8");
-    const [, className, functionName] = text.match(/^export declare (?:class (\w+)|function (\w+Output)\()/m);
-    const found = [module, className ?? functionName];
-    const declared = pulumiDeclaration(pulumiPackage, found).args.fields();
-    return { found, shared: fields.filter((field) => declared.has(camelCase(field.name))).length };
+function findInPulumi(pack, { key, fields }) {
+  const sdk = pack.pulumiPackage ? nodeSdk(pack.pulumiPackage) : pythonSdk(pack.name, pack.pulumiPluginVersion);
+  const given = key === "provider" ? key : pack.pulumiModules[key];
+  const candidates = (given ? [given] : modulesNamed(sdk.modules(), key.replace(`${pack.name}_`, ""))).map((module) => {
+    const declaration = sdk.declaration(module);
+    const declared = declaration.args.fields();
+    return { module, declaration, shared: fields.filter((field) => declared.has(camelCase(field.name))).length };
   });
   const best = candidates.filter(({ shared }) => candidates.every((other) => other.shared <= shared));
-  if (best.length === 1) return best[0].found;
-  const hint = best.length > 0 ? ` It may be ${best.map(({ found }) => found[0]).join(" or ")}.` : "";
-  throw new Error(`Give the file of ${key} in ${pulumiPackage} under the pack's pulumiModules.${hint}`);
+  if (best.length === 1) return best[0].declaration;
+  const hint = best.length > 0 ? ` It may be ${best.map(({ module }) => module).join(" or ")}.` : "";
+  throw new Error(`Give the file of ${key} in Pulumi's SDK under the pack's pulumiModules.${hint}`);
 }
 
-/** `iam_role` is `iam/role`, `project_iam_member` is `projects/iammember`, and `data.ami` is `ec2/getAmi`. */
-function modulesNamed(root, type) {
+/**
+ * `iam_role` is `iam/role`, `project_iam_member` is `projects/iammember`, and `data.ami` is `ec2/getAmi`. The version
+ * of an API, as in `networking_port_v2`, may be left out.
+ */
+function modulesNamed(all, type) {
   const isLookup = type.startsWith("data.");
-  const wanted = letters(type.replace(/^data\./, ""));
-  const modules = modulesIn(root)
-    .map((module) => ({ module, ...module.match(/^(?:(?<folder>.*)\/)?(?<get>get(?=[A-Z]))?(?<file>.*)$/).groups }))
+  const name = type.replace(/^data\./, "");
+  const modules = all
+    .map((module) => ({ module, ...module.match(/^(?:(?<folder>.*)\/)?(?<get>get(?=[A-Z_]))?(?<file>.*)$/).groups }))
     .filter(({ get }) => Boolean(get) === isLookup);
-  const named = (prefix) => modules.filter(({ folder = "", file }) => letters(prefix(folder) + file) === wanted);
-  const tiers = [(folder) => folder, (folder) => folder.replace(/s$/, ""), () => ""].map(named);
+  const tiers = [name, name.replace(/_v\d$/, "")].flatMap((wanted) =>
+    [(folder) => folder, (folder) => folder.replace(/s$/, ""), () => ""].map((prefix) =>
+      modules.filter(({ folder = "", file }) => letters(prefix(folder) + file) === letters(wanted)),
+    ),
+  );
   return (tiers.find((tier) => tier.length > 0) ?? []).map(({ module }) => module);
-}
-
-const listed = new Map();
-
-function modulesIn(root) {
-  if (!listed.has(root)) {
-    const files = readdirSync(root, { recursive: true }).map((file) => file.replaceAll("\\", "/"));
-    listed.set(root, files.flatMap((file) => file.match(/^(\w+\/)?\w+(?=\.d\.ts$)/)?.[0] ?? []).sort());
-  }
-  return listed.get(root);
 }

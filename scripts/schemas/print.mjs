@@ -2,7 +2,7 @@
 import { camelCase } from "./engines.mjs";
 
 const WIDTH = 120;
-const SCALARS = { string: "Text", number: "number", boolean: "boolean", map: "Dictionary" };
+const SCALARS = { string: "Text", number: "number", boolean: "boolean", map: "Dictionary", id: "NumericId" };
 
 /** The facts that the targets and the review read at run time, as a `ProviderSchema`. */
 export function printSchema(types, sources) {
@@ -15,7 +15,7 @@ export function printSchema(types, sources) {
   ]);
 }
 
-function facts({ fields, pulumiExport }) {
+function facts({ fields, pulumiExport, pulumiToken, pulumiSecrets }) {
   const all = withPaths(fields).map((field) => ({ ...field, repeats: field.isBlock && field.shape.kind === "list" }));
   const paths = (flag) => all.filter((field) => field[flag]).map(({ path }) => JSON.stringify(path));
   const table = (entryOf) =>
@@ -28,6 +28,8 @@ function facts({ fields, pulumiExport }) {
     ["computed", "[]", paths("isComputed")],
     ["cdktfNames", "{}", names("cdktf")],
     ["pulumiExport", "[]", (pulumiExport ?? []).map((part) => JSON.stringify(part))],
+    ["pulumiToken", ["", ""], pulumiToken ? [JSON.stringify(pulumiToken)] : []],
+    ["pulumiSecrets", "[]", (pulumiSecrets ?? []).map((name) => JSON.stringify(name))],
     ["pulumiNames", "{}", names("pulumi")],
     ["pulumiShapes", "{}", table((field) => field.pulumi?.reshaped)],
   ];
@@ -69,7 +71,9 @@ export function printTypes(name, types, sources) {
     ...catalogue("Resources", others.filter((type) => !isLookup(type)).flatMap(described)),
     ...catalogue("Lookups", others.filter(isLookup).flatMap(described)),
   ];
-  const used = ["Dictionary", "Text"].filter((type) => body.some((line) => new RegExp(` ${type}[;[]`).test(line)));
+  const used = ["Dictionary", "NumericId", "Text"].filter((type) =>
+    body.some((line) => new RegExp(` ${type}[;[]`).test(line)),
+  );
   return file(sources, [`import type { ${used.join(", ")} } from "../../graph/value.js";`, ...body]);
 }
 

@@ -32,7 +32,9 @@ export function typeOf(schema, key) {
   const attributes = Object.entries(found.block.attributes ?? {})
     .filter(([, { type, deprecated }]) => (type === "string" || type === "number") && !deprecated)
     .map(([name]) => name);
-  const fields = fieldsOf(found.block).filter(({ name, required }) => required || !NOT_OURS.test(name));
+  // Some look-ups find a thing by its ID. Where the argument is only Terraform's habit, Pulumi lacks it, and it is dropped.
+  const isOurs = (name) => !NOT_OURS.test(name) || (name === "id" && key.startsWith("data."));
+  const fields = fieldsOf(found.block).filter(({ name, required }) => required || isOurs(name));
   return { key, fields, attributes: attributes.sort() };
 }
 

@@ -13,6 +13,8 @@ export interface ProviderDefinition {
   readonly cdktfPackage: string | null;
   /** The npm package of its Pulumi SDK. Without one, its resources are registered by their type tokens. */
   readonly pulumiPackage: string | null;
+  /** For a provider without that package, the release of Pulumi's plug-in whose tokens and names the schema has. */
+  readonly pulumiPluginVersion?: string;
   /** Matches the camel-case names of the arguments that hold an ID, which a program may supply through `ids`. */
   readonly idArguments: RegExp;
   /**
@@ -56,9 +58,13 @@ export interface TypeSchema {
   readonly cdktfNames?: Readonly<Record<string, string>>;
   /** Its file in Pulumi's SDK, and the class or `get...Output` function there. */
   readonly pulumiExport?: readonly [module: string, name: string];
+  /** Where there is no such SDK, the token that Pulumi's plug-in knows it by. */
+  readonly pulumiToken?: string;
+  /** With a token, the properties that Pulumi's other SDKs mark as secret, by their names there. */
+  readonly pulumiSecrets?: readonly string[];
   /** By path, the names that Pulumi has in place of the camel-case ones. */
   readonly pulumiNames?: Readonly<Record<string, string>>;
-  /** By path: `list` wraps a block in a list, `single` takes a value out of one, and `number` parses a string. */
+  /** By path: `list` wraps a block in a list, `single` takes a value out of one, and `number` parses strings. */
   readonly pulumiShapes?: Readonly<Record<string, "list" | "single" | "number">>;
 }
 

@@ -41,6 +41,8 @@ export class Dictionary {
 
 export type Expression = Ref | Concat | Base64 | Input;
 export type Text = string | Expression;
+/** An ID that one type gives as a string and another takes as a number. */
+export type NumericId = number | Ref;
 export type Value = Text | number | boolean | Dictionary | Block | readonly Value[];
 
 /** Arguments by their Terraform names, in camel case. `undefined` means left out. */

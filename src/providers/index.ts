@@ -1,5 +1,7 @@
 import { aws } from "./aws/provider.js";
+import { digitalocean } from "./digitalocean/provider.js";
 import { google } from "./google/provider.js";
+import { openstack } from "./openstack/provider.js";
 import type { ProviderPack } from "./provider.js";
 
-export const providers: readonly ProviderPack[] = [aws, google];
+export const providers: readonly ProviderPack[] = [aws, google, openstack, digitalocean];

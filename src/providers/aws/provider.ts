@@ -9,6 +9,7 @@ export const aws: ProviderPack = {
   // From the release that the CDKTF package was built from. The generated types have no newer argument.
   version: ">= 6.25.0, < 7.0.0",
   schema,
+  schemaSource: "binary",
   cdktfPackage: "@cdktf/provider-aws",
   pulumiPackage: "@pulumi/aws",
   // The SDK's BucketObject is the deprecated aws_s3_bucket_object.

@@ -9,6 +9,7 @@ export const google: ProviderPack = {
   // From the release that the CDKTF package was built from, to the end of the major version that the tests run.
   version: ">= 6.50.0, < 8.0.0",
   schema,
+  schemaSource: "binary",
   cdktfPackage: "@cdktf/provider-google",
   pulumiPackage: "@pulumi/gcp",
   pulumiModules: { google_service_account: "serviceaccount/account" },

@@ -27,7 +27,7 @@ export function pulumiArguments(args: Block, { pulumiNames, pulumiShapes }: Type
         if (!Array.isArray(converted) || converted.length > 1) throw new Error(`Pulumi takes at most one ${path}.`);
         return converted[0];
       case "number":
-        return pulumi.Output.isInstance(converted) ? converted.apply(Number) : Number(converted);
+        return Array.isArray(converted) ? converted.map(number) : number(converted);
       default:
         return converted;
     }
@@ -59,6 +59,10 @@ export function evaluate(text: Text, resolve: Resolve): Evaluated {
       return typeof plain === "string" ? base64(plain) : plain.apply(base64);
     }
   }
+}
+
+function number(text: unknown): number | pulumi.Output<number> {
+  return pulumi.Output.isInstance(text) ? text.apply(Number) : Number(text);
 }
 
 /** A reference may yield a number. */
