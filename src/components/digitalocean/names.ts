@@ -18,6 +18,9 @@ const BUCKET_LENGTH = 63;
 const NODES_SUFFIX = "-nodes";
 const VOLUME_LENGTH = 64;
 const TAG_LENGTH = 255;
+const TAG_VALUE_LENGTH = 63;
+
+export const OWN_TAG_PREFIX = "keelson-";
 
 type Stored = Pick<Infrastructure, "name" | "region" | "store">;
 
@@ -71,31 +74,35 @@ export function tag(key: string, value: string): string {
   return shortened(`${key}:${value}`.replace(/[^\w:-]/g, "-"), TAG_LENGTH);
 }
 
-/** On each of the cluster's droplets and etcd volumes. */
+/** kOps' tag, which is the same for a.b-c and a-b.c. So it is for people, and nothing selects by it. */
 export function clusterTag(cluster: string): string {
   return tag("KubernetesCluster", cluster);
 }
 
-const ROLE_TAG_KEYS: Readonly<Record<Role, string>> = {
-  master: "KubernetesCluster-Master",
-  node: "KubernetesCluster-Node",
-  bastion: "KubernetesCluster-Bastion",
-};
+/** Tags belong to the whole team, so one that selects a cluster's resources has a hash of its exact name. */
+function exclusiveTag(key: string, cluster: string): string {
+  return tag(OWN_TAG_PREFIX + key, hashed(dashed(cluster), TAG_VALUE_LENGTH, cluster));
+}
+
+/** On each of the cluster's droplets and etcd volumes. */
+export function ownerTag(cluster: string): string {
+  return exclusiveTag("cluster", cluster);
+}
 
 /** Firewalls and the load balancer find droplets by it. */
 export function roleTag(cluster: string, role: Role): string {
-  return tag(ROLE_TAG_KEYS[role], cluster);
-}
-
-/** Other clusters may have the same one, so it counts only beside the cluster's tag. */
-export function groupTag(group: string): string {
-  return tag("kops-instancegroup", group);
+  return exclusiveTag(role, cluster);
 }
 
 /** For the volumes of PersistentVolumeClaims, which nothing else ties to their cluster. */
 export function claimTag(cluster: string): string {
-  return tag("keelson-claimed-by", cluster);
+  return exclusiveTag("claimed-by", cluster);
+}
+
+/** Other clusters may have the same one, so it counts only beside the owner's tag. */
+export function groupTag(group: string): string {
+  return tag("kops-instancegroup", group);
 }
 
 /** Followed by the hash of what a droplet was created from. */
-export const TEMPLATE_TAG_PREFIX = "keelson-template:";
+export const TEMPLATE_TAG_PREFIX = `${OWN_TAG_PREFIX}template:`;
