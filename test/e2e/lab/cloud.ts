@@ -1,4 +1,3 @@
-import type { Terraform } from "../support/terraform.js";
 import type { Workspace } from "../support/workspace.js";
 import type { Disk } from "./disk.js";
 import type { Firewall } from "./firewall.js";
@@ -12,7 +11,10 @@ export interface Group {
   readonly role: "master" | "node";
 }
 
-/** What a cloud's scaling groups want done. The tests do it, so that they choose when. */
+/**
+ * What a cloud's scaling groups want done. The tests do it, so that they choose when. Without such groups, it is the
+ * machines that have been deleted and still run, and those that have been applied and do not run yet.
+ */
 export interface Scaling {
   /** The machines that have been told to go. */
   readonly leaving: readonly Machine[];
@@ -37,6 +39,10 @@ export interface Cloud {
   readonly operator: Readonly<Record<string, string>>;
   /** Its real cloud controller, if the lab has that. */
   readonly controller: Image | null;
+  /** Otherwise a script runs in its place. Its image has this name, and its command is /bin/NAME. */
+  readonly controllerName?: string;
+  /** Whether a lost machine comes back only with an apply. */
+  readonly hasStandaloneMachines?: true;
   /** What its machines would download, beyond what every cloud's do. */
   readonly programs: readonly Recipe[];
   readonly groups: readonly Group[];
@@ -53,8 +59,8 @@ export interface Cloud {
 
   /** Points the image of a program that calls the cloud at the lab's. */
   client?(image: Image): Image;
-  /** Applies the cluster's generated Terraform. Running machines stay as they are. */
-  apply(workspace: Workspace, cluster: string): Promise<Terraform>;
+  /** Applies the cluster's generated Terraform. Running machines stay as they are. It gives the engine that did it. */
+  apply(workspace: Workspace, cluster: string): Promise<unknown>;
   /** Adds a machine to a group, as the group's scaler would. */
   launch(group: string, start: (launch: Launch) => Promise<Machine>): Promise<Machine>;
   /** Records that a machine is gone, which frees its disks and address. */

@@ -68,11 +68,12 @@ export const commonImages: readonly Image[] = [
 ];
 
 /** For where the real cloud controller is not built. It asks `router` for each node's route. */
-export function scriptedController(router: string): Image {
+export function scriptedController(router: string, name?: string): Image {
+  const path = name ? `/bin/${name}` : "/cloud-controller-manager";
   return {
-    name: "cloud-controller-manager",
-    layers: [["busybox"], ["scripted_controller"]],
-    entrypoint: ["/cloud-controller-manager"],
+    name: name ?? "cloud-controller-manager",
+    layers: [["busybox"], ["scripted_controller", path]],
+    entrypoint: [path],
     environment: { LAB_ROUTER: router },
   };
 }

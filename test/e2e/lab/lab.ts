@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import { attempt, type Outcome, run } from "../support/command.js";
-import type { Terraform } from "../support/terraform.js";
 import { Workspace } from "../support/workspace.js";
 import { type Cloud, type Group, made, type Site } from "./cloud.js";
 import { eventually } from "./eventually.js";
@@ -22,6 +22,8 @@ export interface CloudKind<On extends Cloud> {
   /** It holds the subnets that a new cluster gets. */
   readonly range: string;
 }
+
+type Engine<On extends Cloud> = Awaited<ReturnType<On["apply"]>>;
 
 /** What a lab needs beyond the usual. Nothing can be fetched from outside it. */
 export interface Supplies {
@@ -53,14 +55,16 @@ export class Lab<On extends Cloud = Cloud> {
     const { releases = [usualRelease], images = [], clients = [], programs = [] } = supplies;
     const testbed = await Testbed.create(Kind.range);
     const lab = new Lab(new Kind(testbed.site), testbed, { releases, images, clients, programs });
-    const router = `http://${testbed.site.network.gateway}:8080`;
+    const router = lab.routerUrl;
     lab.router = await serve(router, async (request, response) => {
-      const query = urlOf(request).searchParams;
+      const { pathname, searchParams: query } = urlOf(request);
+      if (pathname === "/apply") return lab.applyOnRequest(response);
       await lab.cloud.routePods(query.get("range") ?? "", query.get("via") ?? "");
       response.end();
     });
     const own = [...images, ...clients.map((image) => lab.cloud.client?.(image) ?? image)];
-    await testbed.publishImages(releases, [lab.cloud.controller ?? scriptedController(router), ...own]);
+    const controller = lab.cloud.controller ?? scriptedController(router, lab.cloud.controllerName);
+    await testbed.publishImages(releases, [controller, ...own]);
     return lab;
   }
 
@@ -86,14 +90,14 @@ export class Lab<On extends Cloud = Cloud> {
     writeFileSync(this.workspace.path("stacks/platform.yaml"), JSON.stringify(platform));
   }
 
-  async apply(): Promise<Terraform> {
+  async apply(): Promise<Engine<On>> {
     await this.workspace.keelson("synth");
     return this.applyOutput();
   }
 
   /** Applies the generated Terraform as it stands. */
-  async applyOutput(): Promise<Terraform> {
-    const terraform = await this.cloud.apply(this.workspace, cluster);
+  async applyOutput(): Promise<Engine<On>> {
+    const engine = (await this.cloud.apply(this.workspace, cluster)) as Engine<On>;
     const wanted = this.workspace.clusterField(cluster, "spec.kubernetesVersion");
     const release = this.supplies.releases.find(({ version }) => version === wanted);
     if (!release) throw new Error(`This lab does not have Kubernetes ${wanted}: see test/e2e/tools`);
@@ -102,7 +106,12 @@ export class Lab<On extends Cloud = Cloud> {
     // A load balancer that is made afresh may call from another subnet.
     await this.testbed.site.network.claim(this.cloud.loadBalancer.source);
     this.stopLoadBalancer ??= await serveLoadBalancer(this.testbed.site.network, () => this.cloud.loadBalancer);
-    return terraform;
+    return engine;
+  }
+
+  /** For `--apply-command`: it has this process do `applyOutput`. */
+  get applyCommand(): string {
+    return `curl -sS --fail-with-body -X POST ${this.routerUrl}/apply`;
   }
 
   /** The running machines, in the order of their groups' names. */
@@ -119,6 +128,12 @@ export class Lab<On extends Cloud = Cloud> {
   /** Does the scaling groups' work: starts every missing machine at once. */
   fillGroups(): Promise<Machine[]> {
     return Promise.all(this.cloud.scaling.lacking.map((group) => this.launch(group)));
+  }
+
+  /** Starts a machine in place of each that was lost. */
+  async replaceLost(): Promise<Machine[]> {
+    if (this.cloud.hasStandaloneMachines) await this.applyOutput();
+    return this.fillGroups();
   }
 
   /** Starts every missing machine, waits until all are Ready, and exports a kubeconfig that works. */
@@ -203,6 +218,17 @@ export class Lab<On extends Cloud = Cloud> {
     this.router?.stop();
     await this.cloud.stop();
     await this.testbed.clear();
+  }
+
+  private get routerUrl(): string {
+    return `http://${this.testbed.site.network.gateway}:8080`;
+  }
+
+  private async applyOnRequest(response: ServerResponse): Promise<void> {
+    await this.applyOutput().then(
+      () => response.end(),
+      (error) => response.writeHead(500).end(String(error)),
+    );
   }
 
   private async launchWith(group: string, start: (launch: Launch) => Promise<Machine>): Promise<Machine> {

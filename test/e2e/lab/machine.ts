@@ -14,6 +14,10 @@ export interface Launch {
   readonly id: string;
   readonly group: string;
   readonly address: string;
+  /** For a cloud that gives it a second interface, which then has the default route. */
+  readonly publicAddress?: string;
+  /** By default it is made from the address. */
+  readonly hostname?: string;
   readonly userData: string;
   /** For every service: where the cloud's stand-ins are. */
   readonly environment: Readonly<Record<string, string>>;
@@ -74,7 +78,7 @@ export class Machine {
     const [said] = await Promise.race([once(supervisor.stdout, "data"), once(supervisor.stdout, "end")]);
     if (said === undefined) throw new Error(`${launch.id} did not start; see ${folder}/console.log`);
     const pid = Number(String(said));
-    const cable = await this.network.plugIn(pid, launch.address);
+    const cable = await this.network.plugIn(pid, launch.address, launch.publicAddress);
     writeFileSync(join(folder, "plugged-in"), "");
     // Until systemd runs, the machine's root is still the host's, and nothing may enter it.
     await vi.waitUntil(() => readFileSync(`/proc/${pid}/comm`, "utf8") === "systemd\n", { timeout: 60_000 });
@@ -163,8 +167,8 @@ export class Machine {
   }
 }
 
-function firstBootFiles({ id, address, userData, environment }: Launch): Record<string, string> {
-  const hostname = `ip-${address.replaceAll(".", "-")}`;
+function firstBootFiles(launch: Launch): Record<string, string> {
+  const { id, address, userData, environment, hostname = `ip-${address.replaceAll(".", "-")}` } = launch;
   const settings = Object.entries(environment).map(([name, value]) => `DefaultEnvironment=${name}=${value}\n`);
   return {
     "/etc/hostname": `${hostname}\n`,

@@ -30,10 +30,11 @@ export class Network {
   private constructor(
     /** The router's address, where the metadata service listens. The firewall does not filter it. */
     readonly gateway: string,
+    private readonly range: string,
   ) {}
 
   static async create(range: string): Promise<Network> {
-    const network = new Network(range.replace(/\d+\/\d+$/, "1"));
+    const network = new Network(range.replace(/\d+\/\d+$/, "1"), range);
     await ip(`address add ${outside.office}/32 dev lo`);
     await ip("route add blackhole default");
     for (const address of [network.gateway, outside.services, outside.stranger]) await network.claim(address);
@@ -43,20 +44,22 @@ export class Network {
     return network;
   }
 
-  /** Gives the network namespace of that process an interface. */
-  async plugIn(pid: number, address: string): Promise<Cable> {
-    const cable = cableOf(address);
-    await ip(`link add ${cable} up type veth peer name eth0 netns ${pid}`);
-    for (const command of [
-      "link set lo up",
-      "link set eth0 up",
-      `address add ${address}/32 dev eth0`,
-      `route add default via ${this.gateway} dev eth0 onlink`,
-    ]) {
-      await run("nsenter", ["--target", String(pid), "--net", "ip", ...command.split(" ")]);
+  /**
+   * Gives the network namespace of that process an interface, eth0. With a public address, eth0 has that, and eth1
+   * leads to the cloud's network.
+   */
+  async plugIn(pid: number, address: string, publicAddress?: string): Promise<Cable> {
+    const addresses = publicAddress ? [publicAddress, address] : [address];
+    const inside = (command: string) => run("nsenter", ["--target", String(pid), "--net", "ip", ...command.split(" ")]);
+    await inside("link set lo up");
+    for (const [index, own] of addresses.entries()) {
+      await ip(`link add ${cableOf(own)} up type veth peer name eth${index} netns ${pid}`);
+      await inside(`link set eth${index} up`);
+      await inside(`address add ${own}/32 dev eth${index}`);
+      await inside(`route add ${index === 0 ? "default" : this.range} via ${this.gateway} dev eth${index} onlink`);
     }
     await this.change(async () => {
-      await ip(`route add ${address}/32 dev ${cable} src ${outside.office}`);
+      for (const own of addresses) await ip(`route add ${own}/32 dev ${cableOf(own)} src ${outside.office}`);
       this.pluggedIn.add(address);
       for (const [range, via] of this.routes) if (via === address) await this.addRoute(range, via);
     });
@@ -64,7 +67,7 @@ export class Network {
     const namespace = openSync(`/proc/${pid}/ns/net`, "r");
     const unplug = async () => {
       this.pluggedIn.delete(address);
-      await ip(`link delete ${cable}`);
+      for (const own of addresses) await ip(`link delete ${cableOf(own)}`);
       closeSync(namespace);
     };
     return { unplug: () => this.change(unplug) };

@@ -73,10 +73,11 @@ recipe_old_coredns() {
   printf '#!/bin/sh\nsed /disable/d "$2" >/dev/shm/Corefile\nexec /coredns -conf /dev/shm/Corefile\n' | install /dev/stdin start
 }
 
+# recipe_scripted_controller PATH
 recipe_scripted_controller() {
   borrow /usr/bin/curl
   borrow /usr/bin/jq
-  install "$here/cloud-controller.sh" cloud-controller-manager
+  install -D "$here/cloud-controller.sh" ".$1"
 }
 
 # recipe_agnhost FOLDER: over Debian, with the users that Kubernetes' tests expect of this image.

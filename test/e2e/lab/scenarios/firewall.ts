@@ -40,9 +40,11 @@ export async function knockFrom(machine: Machine, host: string, port: number): P
 
 /** In a public topology, whose `sshAccess` and `kubernetesApiAccess` are the office's range. */
 export async function onlyTheOfficeGetsIn(lab: Lab): Promise<void> {
-  const { address, port, targets } = lab.cloud.loadBalancer;
-  const open = [{ host: address, port }, ...lab.machines().map(({ launch }) => ({ host: launch.address, port: 22 }))];
-  const kubelets = lab.machines().map(({ launch }) => ({ host: launch.address, port: 10250 }));
+  const { address, port, targets: behind } = lab.cloud.loadBalancer;
+  const hosts = new Map(lab.machines().map(({ launch }) => [launch.address, launch.publicAddress ?? launch.address]));
+  const open = [{ host: address, port }, ...[...hosts.values()].map((host) => ({ host, port: 22 }))];
+  const kubelets = [...hosts.values()].map((host) => ({ host, port: 10250 }));
+  const targets = behind.map((target) => ({ ...target, host: hosts.get(target.host) ?? target.host }));
   const expectAll = async (from: string, ends: typeof open, answer: Answer) => {
     const answers = await Promise.all(
       ends.map(async (end) => ({ ...end, answer: await knock(from, end.host, end.port) })),

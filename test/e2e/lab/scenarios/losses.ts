@@ -26,7 +26,7 @@ export async function aMasterLosesItsVolumes(lab: Lab, records: Records): Promis
   await eventually(async () => {
     expect((await nodesOn(survivor)).map(({ metadata }) => metadata.name)).not.toContain(lost.launch.id);
   });
-  await lab.fillGroups();
+  await lab.replaceLost();
 
   await records.expectIntact();
   expect((await memberIds()).filter((id) => before.includes(id))).toHaveLength(2);

@@ -66,7 +66,7 @@ export async function everyVolumeIsLost(lab: Lab): Promise<void> {
   const lost = lab.machines("master");
   await lab.terminate(...lost);
   for (const { launch } of lost) for (const name of ["main", "events"]) lab.cloud.etcdDisk(launch.group, name).lose();
-  const blank = await lab.fillGroups();
+  const blank = await lab.replaceLost();
   for (const master of blank) await master.hasLogged("keelson", "has formed before but has no quorum");
 
   expect(await restore(lab, "--yes")).toContain("Requested.");
