@@ -22,7 +22,14 @@ import {
 } from "../model/addons/objects.js";
 import { flag, imageOverride } from "./fields.js";
 
-const CONFIG = "/etc/kubernetes/cloud.conf";
+/** The boot program writes it on each master. */
+export const CLOUD_CONFIG = "/etc/kubernetes/cloud.conf";
+
+/** The master's cloud.conf, at the same path in the pod. */
+export const cloudConfigFile: Pick<PodCredentials, "volumes" | "volumeMounts"> = {
+  volumes: [{ name: "config", hostPath: { path: CLOUD_CONFIG, type: "File" } }],
+  volumeMounts: [{ name: "config", mountPath: CLOUD_CONFIG, readOnly: true }],
+};
 
 const DECIDED = "Must agree with what the network needs, which decides.";
 
@@ -70,6 +77,8 @@ interface CloudController<Permissions> {
   readonly image: string;
   readonly command?: string[];
   readonly provider: string;
+  /** For one that takes all its settings from its environment. */
+  readonly withoutConfig?: true;
   clusterName(cluster: string): string;
   /** Those of its controllers that must not run. */
   readonly leftOut?: readonly string[];
@@ -121,7 +130,8 @@ export function cloudControllerFor<Permissions>(
 
 function pod(input: AddonInput<Settings>, controller: CloudController<unknown>): IPodSpec {
   const { cluster, settings, version, image } = input;
-  const { workload, command, provider, leftOut = [] } = controller;
+  const { workload, command, provider, withoutConfig, leftOut = [] } = controller;
+  const config = withoutConfig ? { volumes: [], volumeMounts: [] } : cloudConfigFile;
   const credentials = controller.credentials(input);
   const controllers = new Set([...leftOut.map((name) => `-${name}`), ...(settings.controllers ?? ["*"])]);
   const tuning = {
@@ -141,7 +151,7 @@ function pod(input: AddonInput<Settings>, controller: CloudController<unknown>):
     ...(command && ({ command } satisfies Partial<IContainer>)),
     args: [
       `--cloud-provider=${provider}`,
-      `--cloud-config=${CONFIG}`,
+      ...(withoutConfig ? [] : [`--cloud-config=${CLOUD_CONFIG}`]),
       `--cluster-name=${controller.clusterName(cluster.name)}`,
       ...(routing === "cloud-routes"
         ? ["--configure-cloud-routes=true", "--allocate-node-cidrs=true", `--cluster-cidr=${podCidr}`]
@@ -153,7 +163,7 @@ function pod(input: AddonInput<Settings>, controller: CloudController<unknown>):
     env: [...apiServerVariables(cluster), ...credentials.env, ...proxyVariables(cluster)],
     resources: { requests: { cpu: settings.cpuRequest ?? "100m", memory: "64Mi" } },
     securityContext: UNPRIVILEGED,
-    volumeMounts: [{ name: "config", mountPath: CONFIG, readOnly: true }, ...credentials.volumeMounts],
+    volumeMounts: [...config.volumeMounts, ...credentials.volumeMounts],
   };
   return {
     priorityClassName: "system-cluster-critical",
@@ -162,7 +172,7 @@ function pod(input: AddonInput<Settings>, controller: CloudController<unknown>):
     nodeSelector: { [MASTER_LABEL]: "" },
     tolerations: [{ operator: "Exists" }],
     containers: [container],
-    volumes: [{ name: "config", hostPath: { path: CONFIG, type: "File" } }, ...credentials.volumes],
+    volumes: [...config.volumes, ...credentials.volumes],
   };
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { formatAddress, parseRange } from "../base/cidr.js";
 import { fields, risks } from "../manifest/effects.js";
 import type { PortableAddon } from "../model/addons/definition.js";
 import { objectList, privilegedNamespace } from "../model/addons/objects.js";
@@ -12,7 +13,8 @@ const schema = z
   .object({ backend: z.enum(["vxlan", "udp"]).optional().describe("The encapsulation. Default: vxlan.") })
   .describe("Flannel.");
 
-export const flannel: PortableAddon<z.infer<typeof schema>> = {
+/** `defaultRoute` is where a machine's leads. Flannel takes that interface unless it is told of another. */
+export const flannelFor = (defaultRoute: "network" | "internet"): PortableAddon<z.infer<typeof schema>> => ({
   name: "flannel",
   description: "The plug-in for networking.flannel.",
   releases: {
@@ -37,6 +39,7 @@ export const flannel: PortableAddon<z.infer<typeof schema>> = {
       podCidr: cluster.podNetwork.podCidr,
       flannel: {
         backend: "vxlan",
+        ...(defaultRoute === "internet" && { args: argsWithin(cluster.network.cidr) }),
         image: { repository: image("ghcr.io/flannel-io/flannel") },
         flannel_cni: { image: { repository: image("ghcr.io/flannel-io/flannel-cni-plugin") } },
       },
@@ -53,4 +56,9 @@ export const flannel: PortableAddon<z.infer<typeof schema>> = {
       "ghcr.io/flannel-io/flannel-cni-plugin": CNI_PLUGIN_TAGS[version],
     }),
   },
-};
+});
+
+/** The chart's own arguments, and the interface that leads to that range. */
+function argsWithin(cidr: string): string[] {
+  return ["--ip-masq", "--kube-subnet-mgr", `--iface-can-reach=${formatAddress(parseRange(cidr).first + 1)}`];
+}

@@ -2,7 +2,7 @@ import type { PortableAddon } from "../model/addons/definition.js";
 import { calico } from "./calico/addon.js";
 import { certManagerFor } from "./cert-manager.js";
 import { ciliumFor } from "./cilium/addon.js";
-import { flannel } from "./flannel.js";
+import { flannelFor } from "./flannel.js";
 import { metricsServer } from "./metrics-server.js";
 import { nodeProblemDetector } from "./node-problem-detector.js";
 import { nodeLocalDnsCache } from "./nodelocal-dns-cache.js";
@@ -18,7 +18,7 @@ export { monitoring } from "./prometheus/fields.js";
 export const portableAddons: readonly PortableAddon[] = [
   calico,
   ciliumFor<never>(null),
-  flannel,
+  flannelFor("network"),
   nvidiaDevicePlugin,
   nodeLocalDnsCache,
   metricsServer,

@@ -27,7 +27,7 @@ interface Parts<Permissions, Settings> {
   readonly name: string;
   readonly description: string;
   readonly releases: Releases;
-  /** Null when it calls no cloud. */
+  /** Null when it calls no cloud, or with a credential that is the same without it. */
   readonly permissions: Permissions | null;
   /** What its field says beyond a plain switch: on, off, or that the user installs it. */
   switchedBy?(settings: Partial<Settings>, isWritten: boolean): boolean | "user" | undefined;
