@@ -42,14 +42,38 @@ export interface GraphOptions {
 
 export type CiStage = "PLAN" | "APPLY";
 
-/** How the GitHub workflows that `keelson init` writes sign in with the job's OIDC token. */
-export interface CiSignIn {
+/** How the GitHub workflows that `keelson init` writes sign in. */
+export type CiSignIn = OidcSignIn | SecretSignIn;
+
+interface SignIn {
   /** The repository variable that names the identity for a stage. Without it, the step is skipped. */
   variable(stage: CiStage): string;
+}
+
+/** With the job's OIDC token, so that GitHub stores no credential. */
+export interface OidcSignIn extends SignIn {
   /** The action that signs in, with its version. */
   readonly action: string;
   /** The action's inputs, given the expression for that variable. */
   inputs(identity: string, stage: CiStage): Readonly<Record<string, string>>;
+}
+
+/** With GitHub's secrets, for a cloud that takes no OIDC token. */
+export interface SecretSignIn extends SignIn {
+  /** The environment variable in which the cloud's tools expect the identity. */
+  readonly identityIn: string;
+  secrets(stage: CiStage): readonly CiSecret[];
+  /** The sensitive inputs of its graphs. Each comes from the secret of its name, in capitals. */
+  readonly sensitiveInputs: readonly string[];
+}
+
+export interface CiSecret {
+  /** Its name on GitHub. */
+  readonly name: string;
+  /** The environment variable that the cloud's tools read. */
+  readonly variable: string;
+  /** Whether that holds the secret itself, or the path of a file with it. */
+  readonly as: "value" | "file";
 }
 
 /** The IAM permissions that a person needs for one task, as `docs/reference/permissions.md` lists them. */

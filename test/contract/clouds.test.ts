@@ -87,7 +87,7 @@ describe.each(deployable)("the cloud $name", ({ name, profile, deploy }) => {
     enter();
     const project = profile.fields.cluster.includes("project") ? ["--project", "demo-project"] : [];
     const flags = ["--zones", profile.exampleZone, "--ssh-public-key", "", "--target", "terraform", ...project];
-    expect(await keelson("init")).toMatchObject({ code: 0 });
+    expect(await keelson("init", "--cloud", profile.name)).toMatchObject({ code: 0 });
     expect(await keelson("create", "cluster", "demo.example.com", ...flags)).toMatchObject({ refusal: "" });
     expect(readFileSync("out/terraform/demo.example.com/versions.tf", "utf8")).toContain(deploy.providers[0].source);
     // A review reads that HCL back, by the provider's schema.
@@ -95,7 +95,7 @@ describe.each(deployable)("the cloud $name", ({ name, profile, deploy }) => {
     await keelson("synth", "--target", "terraform");
     expect(hcl).toEqual({ text: readFileSync("out/terraform/demo.example.com/main.tf.json", "utf8") });
     const workflows = readdirSync(".github/workflows").map((file) => readFileSync(`.github/workflows/${file}`, "utf8"));
-    expect(workflows.join()).toContain(`uses: ${deploy.ciSignIn.action}`);
+    expect(workflows.join()).toContain(`if: vars.${deploy.ciSignIn.variable("APPLY")}`);
   });
 });
 

@@ -2,7 +2,8 @@ import { type Command, Option } from "commander";
 import { examples } from "../declare.js";
 import { collect } from "../go-flags.js";
 import { ENGINES, type Engine } from "./files.js";
-import { DEFAULT_STAGES, STAGE_LABEL, type StageFlags } from "./stages.js";
+import type { InitFlags } from "./run.js";
+import { DEFAULT_STAGES, STAGE_LABEL } from "./stages.js";
 
 export function addInit(parent: Command): void {
   parent
@@ -15,13 +16,18 @@ export function addInit(parent: Command): void {
         .default("terraform"),
     )
     .option(
+      "--cloud <clouds>",
+      "the clouds that its workflows sign in to (default: those that take GitHub's OIDC token)",
+      collect,
+    )
+    .option(
       "--stages <names>",
       `deploy clusters in this order of their label "${STAGE_LABEL}" (default: ${DEFAULT_STAGES.join(",")})`,
       collect,
     )
     .option("--roll [stages]", "replace stale instances after the apply, in these stages or in all")
     .addHelpText("after", examples("init", "init clusters --target pulumi", "init --stages canary,prod --roll canary"))
-    .action(async (dir: string, options: StageFlags & { target: Engine | "hcl" }) =>
+    .action(async (dir: string, options: InitFlags & { target: Engine | "hcl" }) =>
       (await import("./run.js")).init(dir, options.target === "hcl" ? "terraform" : options.target, options),
     );
 }

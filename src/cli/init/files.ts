@@ -2,6 +2,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { clouds } from "../../components/clouds.js";
 import { STACKS } from "../../workspace/layout.js";
 import { deployWorkflow } from "./promotion.js";
+import { signInsOf } from "./sign-in.js";
 import type { Stage } from "./stages.js";
 import { CLUSTER_WORKFLOW, clusterWorkflow, DEPLOY_WORKFLOW, reviewWorkflow, WORKFLOWS } from "./workflows.js";
 
@@ -15,6 +16,8 @@ export interface Workspace {
   /** Whether a package.json that is already there has `"type": "module"`. */
   readonly isEsm: boolean;
   readonly stages: readonly Stage[];
+  /** The names of the clouds that were asked for, if any. */
+  readonly cloudNames: readonly string[];
 }
 
 interface WorkspaceFile {
@@ -27,10 +30,11 @@ const VERSIONS: Readonly<Record<string, string>> = manifest.peerDependencies;
 
 /**
  * The packages that the engine needs beside Keelson, with their version ranges. A provider's package is hundreds of
- * megabytes, so only the first cloud's are included.
+ * megabytes, so without names only the first cloud's are included.
  */
-export function peersOf(engine: Engine): [name: string, range: string][] {
-  const providers = clouds[0]?.deploy?.providers ?? [];
+export function peersOf(engine: Engine, cloudNames: readonly string[]): [name: string, range: string][] {
+  const named = clouds.filter(({ profile }) => cloudNames.includes(profile.name));
+  const providers = (named.length > 0 ? named : clouds.slice(0, 1)).flatMap(({ deploy }) => deploy?.providers ?? []);
   const names: Record<Engine, string[]> = {
     terraform: [],
     cdktf: [...providers.flatMap(({ cdktfPackage }) => cdktfPackage ?? []), "cdktf", "constructs"],
@@ -53,7 +57,8 @@ export const WORKSPACE_FILES: readonly WorkspaceFile[] = [
     path: "package.json",
     engines: ENGINES,
     // Keelson is not listed: it is on no registry, so its bare name could fetch somebody else's package.
-    text: ({ name, engine }) => json({ name, private: true, dependencies: Object.fromEntries(peersOf(engine)) }),
+    text: ({ name, engine, cloudNames }) =>
+      json({ name, private: true, dependencies: Object.fromEntries(peersOf(engine, cloudNames)) }),
   },
   {
     path: "cdktf.json",
@@ -92,6 +97,14 @@ export const WORKSPACE_FILES: readonly WorkspaceFile[] = [
       ),
   },
   { path: `${WORKFLOWS}/keelson-review.yml`, engines: ENGINES, text: ({ engine }) => reviewWorkflow(engine) },
-  { path: DEPLOY_WORKFLOW, engines: ENGINES, text: ({ engine, stages }) => deployWorkflow(engine, stages) },
-  { path: CLUSTER_WORKFLOW, engines: ENGINES, text: ({ engine }) => clusterWorkflow(engine) },
+  {
+    path: DEPLOY_WORKFLOW,
+    engines: ENGINES,
+    text: ({ engine, stages, cloudNames }) => deployWorkflow(engine, stages, signInsOf(cloudNames)),
+  },
+  {
+    path: CLUSTER_WORKFLOW,
+    engines: ENGINES,
+    text: ({ engine, cloudNames }) => clusterWorkflow(engine, signInsOf(cloudNames)),
+  },
 ];

@@ -1,9 +1,10 @@
 import type { Engine } from "./files.js";
+import { type CloudSignIn, isSetUp, permissions, usesSecrets } from "./sign-in.js";
 import { STAGE_LABEL, type Stage } from "./stages.js";
-import { CHECKOUT, INSTALL, IS_SET_UP, indented, KEELSON, OIDC, PIPELINES, steps } from "./steps.js";
+import { CHECKOUT, INSTALL, indented, KEELSON, PIPELINES, steps } from "./steps.js";
 import { CLUSTER_WORKFLOW } from "./workflows.js";
 
-export function deployWorkflow(engine: Engine, stages: readonly Stage[]): string {
+export function deployWorkflow(engine: Engine, stages: readonly Stage[], signIns: readonly CloudSignIn[]): string {
   const names = stages.map(({ name }) => name);
   return `# After a merge, plans and applies the clusters in the order of their label "${STAGE_LABEL}": ${names.join(", ")}.
 # It does nothing until you set its variables: see node_modules/keelson/docs/guides/pull-requests.md.
@@ -22,7 +23,7 @@ concurrency:
 
 jobs:
   clusters:
-    if: ${IS_SET_UP}
+    if: ${isSetUp(signIns)}
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
@@ -31,7 +32,7 @@ jobs:
 ${names.map((name) => `      stage-${name}: \${{ steps.list.outputs.stage-${name} }}`).join("\n")}
 ${steps(CHECKOUT, ...INSTALL, listStep(engine, names))}
 
-${stages.map((stage, index) => stageJob(engine, stage, names.slice(0, index))).join("\n")}`;
+${stages.map((stage, index) => stageJob(engine, signIns, stage, names.slice(0, index))).join("\n")}`;
 }
 
 /** Labels are the user's text, so only jq handles them, and it prints them as JSON. */
@@ -68,7 +69,12 @@ ${indented(script.join("\n"), 4)}`;
  * A stage without clusters is skipped, since a matrix cannot be empty. GitHub would then skip all that follow, so each
  * has a condition of its own. It needs every earlier stage, since one that is skipped hides a failure before it.
  */
-function stageJob(engine: Engine, { name, rolls }: Stage, earlier: readonly string[]): string {
+function stageJob(
+  engine: Engine,
+  signIns: readonly CloudSignIn[],
+  { name, rolls }: Stage,
+  earlier: readonly string[],
+): string {
   const clusters = `needs.clusters.outputs.stage-${name}`;
   return `  stage-${name}:
     needs: [${["clusters", ...earlier.map((each) => `stage-${each}`)].join(", ")}]
@@ -79,7 +85,7 @@ function stageJob(engine: Engine, { name, rolls }: Stage, earlier: readonly stri
       fail-fast: false # An apply that is cancelled halfway is worse than one that ends.
       matrix:
         cluster: \${{ fromJSON(${clusters}) }}
-${OIDC}
+${permissions(signIns)}
     uses: ./${CLUSTER_WORKFLOW}
     with:
       cluster: \${{ matrix.cluster.name }}
@@ -87,5 +93,5 @@ ${OIDC}
       environment: "${name}"
       suffix: _${name.toUpperCase().replaceAll("-", "_")}
       roll: ${rolls}
-${engine === "pulumi" ? "    secrets: inherit\n" : ""}`;
+${engine === "pulumi" || usesSecrets(signIns) ? "    secrets: inherit\n" : ""}`;
 }

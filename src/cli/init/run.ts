@@ -2,26 +2,44 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { printable, shellWord } from "../../base/escape.js";
 import { InputError, Place, Problems } from "../../base/problems.js";
+import { cloudNamed, clouds } from "../../components/clouds.js";
 import { readExisting } from "../../workspace/generated.js";
 import { TARGET_FILE, TERRAFORM_OUT } from "../../workspace/layout.js";
 import { writeIfAbsent } from "../../workspace/new-file.js";
 import { reasonFor } from "../../workspace/system-error.js";
 import { print, printProblems } from "../terminal.js";
 import { type Engine, peersOf, WORKSPACE_FILES } from "./files.js";
-import { type StageFlags, stagesOf } from "./stages.js";
-import { DEPLOY_WORKFLOW } from "./workflows.js";
+import { itemsOf, type StageFlags, stagesOf } from "./stages.js";
+import { CLUSTER_WORKFLOW, DEPLOY_WORKFLOW } from "./workflows.js";
 
-export function init(dir: string, engine: Engine, flags: StageFlags): void {
-  const stages = stagesOf(flags);
+const SHAPED_BY: Readonly<Record<string, readonly (keyof InitFlags)[]>> = {
+  [DEPLOY_WORKFLOW]: ["stages", "roll", "cloud"],
+  [CLUSTER_WORKFLOW]: ["cloud"],
+};
+
+export interface InitFlags extends StageFlags {
+  readonly cloud?: readonly string[];
+}
+
+export function init(dir: string, engine: Engine, flags: InitFlags): void {
   const problems = new Problems();
-  const workspace = { name: projectName(dir), engine, stages, isEsm: isEsmPackage(join(dir, "package.json")) };
+  const stages = stagesOf(flags, problems);
+  const cloudNames = cloudsOf(flags, problems);
+  problems.throwIfFailed();
+  const workspace = {
+    name: projectName(dir),
+    engine,
+    stages,
+    cloudNames,
+    isEsm: isEsmPackage(join(dir, "package.json")),
+  };
   for (const file of WORKSPACE_FILES.filter(({ engines }) => engines.includes(engine))) {
     const [path, text] = [join(dir, file.path), file.text(workspace)];
     const isNew = writeIfAbsent(path, text);
     print(printable(`${isNew ? "Wrote" : "Kept"} ${path}`));
     // The next steps add what package.json needs.
     if (isNew || file.path === "package.json") continue;
-    warnOfKept(path, text, file.path === DEPLOY_WORKFLOW ? flags : {}, problems);
+    warnOfKept(path, text, SHAPED_BY[file.path]?.filter((flag) => flags[flag] !== undefined) ?? [], problems);
   }
   // A workspace that has output keeps its form.
   const targetFile = join(dir, TARGET_FILE);
@@ -29,7 +47,17 @@ export function init(dir: string, engine: Engine, flags: StageFlags): void {
     print(printable(`${writeIfAbsent(targetFile, "hcl\n") ? "Wrote" : "Kept"} ${targetFile}`));
   }
   printProblems(problems.list());
-  print(printable(["\nNext:", ...nextSteps(dir, engine)].join("\n  ")));
+  print(printable(["\nNext:", ...nextSteps(dir, engine, cloudNames)].join("\n  ")));
+}
+
+function cloudsOf({ cloud = [] }: InitFlags, problems: Problems): string[] {
+  const known = clouds.flatMap(({ profile, deploy }) => (deploy ? profile.name : []));
+  const names = cloud.flatMap(itemsOf).map((name) => name.toLowerCase());
+  for (const name of names.filter((each) => !known.includes(each))) {
+    const message = `${JSON.stringify(name)} is not a cloud that Keelson deploys to`;
+    problems.error(Place.ofOption("--cloud"), message, `Name some of ${known.join(", ")}.`);
+  }
+  return names;
 }
 
 function projectName(dir: string): string {
@@ -60,11 +88,11 @@ function isEsmPackage(path: string): boolean {
   }
 }
 
-/** `flags` are those that shape the file. They may only move its lines about, so then any difference counts. */
-function warnOfKept(path: string, wanted: string, flags: StageFlags, problems: Problems): void {
+/** `flags` were given, and shape the file. They may only move its lines about, so then any difference counts. */
+function warnOfKept(path: string, wanted: string, flags: readonly string[], problems: Problems): void {
   const kept = read(path);
   if (kept === wanted) return;
-  const given = (["stages", "roll"] as const).filter((flag) => flags[flag] !== undefined).map((flag) => `--${flag}`);
+  const given = flags.map((flag) => `--${flag}`);
   if (given.length > 0) {
     const message = `this file exists, so it was not written anew for ${given.join(" and ")}`;
     problems.warn(Place.ofOption(path), message, "Remove it and repeat this command, or edit its jobs.");
@@ -77,13 +105,15 @@ function warnOfKept(path: string, wanted: string, flags: StageFlags, problems: P
   problems.warn(Place.ofOption(path), "this file exists, and was left as it is", remedy);
 }
 
-function nextSteps(dir: string, engine: Engine): string[] {
-  const peers = peersOf(engine).map(([name, range]) => shellWord(`${name}@${range}`));
+function nextSteps(dir: string, engine: Engine, cloudNames: readonly string[]): string[] {
+  const profile = cloudNamed(cloudNames[0] ?? "")?.profile;
+  const where = profile ? `--cloud ${profile.name} --zones ${profile.exampleZone}` : "--zones us-east-1a";
+  const peers = peersOf(engine, cloudNames).map(([name, range]) => shellWord(`${name}@${range}`));
   const isInstalled = existsSync(join(dir, "node_modules", "keelson"));
   const packages = [...(isInstalled ? [] : ["KEELSON_TARBALL_OR_GIT_URL"]), ...peers];
   return [
     ...(resolve(dir) === resolve() ? [] : [`cd ${shellWord(dir)}`]),
     ...(packages.length > 0 ? [`npm install ${packages.join(" ")}`] : []),
-    `npx keelson create cluster demo.k8s.local --zones us-east-1a --target ${engine}`,
+    `npx keelson create cluster demo.k8s.local ${where} --target ${engine}`,
   ];
 }

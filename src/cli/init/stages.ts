@@ -1,4 +1,4 @@
-import { Place, Problems } from "../../base/problems.js";
+import { Place, type Problems } from "../../base/problems.js";
 
 export const STAGE_LABEL = "stage";
 export const DEFAULT_STAGES = ["dev", "staging", "prod"] as const;
@@ -20,8 +20,7 @@ export interface StageFlags {
 const NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 
 /** In the order of their turns. */
-export function stagesOf({ stages = DEFAULT_STAGES, roll }: StageFlags): Stage[] {
-  const problems = new Problems();
+export function stagesOf({ stages = DEFAULT_STAGES, roll }: StageFlags, problems: Problems): Stage[] {
   const names = stages.flatMap(itemsOf);
   const rolling = roll === true ? names : roll === undefined ? [] : itemsOf(roll);
   names.forEach((name, index) => {
@@ -35,10 +34,9 @@ export function stagesOf({ stages = DEFAULT_STAGES, roll }: StageFlags): Stage[]
     const remedy = `Name some of ${names.join(", ")}, or write --roll last and alone for all.`;
     problems.error(Place.ofOption("--roll"), `there is no stage ${JSON.stringify(name)}`, remedy);
   }
-  problems.throwIfFailed();
   return names.map((name) => ({ name, rolls: rolling.includes(name) }));
 }
 
-function itemsOf(list: string): string[] {
+export function itemsOf(list: string): string[] {
   return list.split(",").map((item) => item.trim());
 }

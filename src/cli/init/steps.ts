@@ -1,10 +1,11 @@
-import type { CiStage } from "../../components/cloud.js";
-import { clouds } from "../../components/clouds.js";
 import { TERRAFORM_OUT } from "../../workspace/layout.js";
 import type { Engine } from "./files.js";
 
 /** Steps of a GitHub workflow as YAML, not indented. */
 export type Steps = readonly string[];
+
+/** Workflow expressions, by the names of environment variables. */
+type Variables = Readonly<Record<string, string>>;
 
 /** How an engine's workflow plans and applies the cluster in `$CLUSTER`. */
 interface Pipeline {
@@ -16,6 +17,12 @@ interface Pipeline {
   /** One of these has the ID `plan`, and sets the output `changed`. */
   readonly plan: Steps;
   readonly apply: Steps;
+  /** What a step needs to run the engine. */
+  readonly login: Variables;
+  /** Shell that gives later steps a sensitive input, from a command that prints it. */
+  setInput(name: string, printer: string): string;
+  /** Where a rolling update has the engine make each machine again: the shell that comes first, and its flags. */
+  readonly replacing: { readonly first: readonly string[]; readonly flags: readonly string[] };
 }
 
 // Without --no, a workspace that lacks Keelson would fetch whichever package has its name.
@@ -32,10 +39,6 @@ export const INSTALL = [
   "- run: npm ci",
 ] as const;
 
-export const OIDC = `    permissions:
-      contents: read
-      id-token: write`;
-
 export const indented = (text: string, spaces: number): string => text.replace(/^/gm, " ".repeat(spaces));
 export const steps = (...all: Steps): string => `    steps:\n${indented(all.join("\n"), 6)}`;
 
@@ -43,32 +46,12 @@ export function onlyIf(condition: string, all: Steps): Steps {
   return all.map((step) => `- if: ${condition}\n  ${step.slice("- ".length)}`);
 }
 
-const SIGN_INS = clouds.flatMap(({ deploy }) => deploy?.ciSignIn ?? []);
-
-/** A workflow condition: the repository has an identity for plans on some cloud, for one stage or for all. */
-export const IS_SET_UP = SIGN_INS.map(({ variable }) => `contains(toJSON(vars), '"${variable("PLAN")}')`).join(" || ");
-
-/** A plan needs no approval, so it has no environment, and a stage's variables are told apart by their names. */
-function identityOf(variable: string, stage: CiStage): string {
-  return stage === "PLAN" ? `vars[format('${variable}{0}', inputs.suffix)] || vars.${variable}` : `vars.${variable}`;
+/** A step's variables, from their expressions. */
+export function environment(variables: Variables): string {
+  return ["  env:", ...Object.entries(variables).map(([name, value]) => `    ${name}: \${{ ${value} }}`)].join("\n");
 }
 
-/** Signs in with the job's OIDC token, to each cloud that has its variables set. */
-export function signIn(stage: CiStage): Steps {
-  const names = SIGN_INS.map(({ variable }) => variable(stage));
-  const where = stage === "PLAN" ? "the repository" : "its environment";
-  const isMissing = `- name: Require an identity
-  if: \${{ !(${names.map((name) => identityOf(name, stage)).join(" || ")}) }}
-  run: echo "::error::Set ${names.join(" or ")} for the stage of $CLUSTER, in ${where}." && exit 1`;
-  const actions = SIGN_INS.map(({ variable, action, inputs }) => {
-    const identity = identityOf(variable(stage), stage);
-    const lines = Object.entries(inputs(`\${{ ${identity} }}`, stage)).map(([name, value]) => `    ${name}: ${value}`);
-    return [`- if: ${identity}`, `  uses: ${action}`, "  with:", ...lines].join("\n");
-  });
-  return [isMissing, ...actions];
-}
-
-function terraform(folder: string, render: Steps): Pick<Pipeline, "prepare" | "plan" | "apply"> {
+function terraform(folder: string, render: Steps): Omit<Pipeline, "check" | "deploysModules"> {
   const here = `${folder}/\${{ inputs.cluster }}`;
   return {
     prepare: [
@@ -114,13 +97,21 @@ function terraform(folder: string, render: Steps): Pick<Pipeline, "prepare" | "p
     terraform init -input=false
     terraform apply -input=false -lock-timeout=5m tfplan`,
     ],
+    login: {},
+    setInput: (name, printer) => `echo "TF_VAR_${name}=$(${printer})" >>"$GITHUB_ENV"`,
+    replacing: {
+      // Without a change to apply, nothing has done this yet.
+      first: [`terraform -chdir="${folder}/$CLUSTER" init -input=false`],
+      flags: folder === TERRAFORM_OUT ? [] : [`--out ${folder}`],
+    },
   };
 }
 
-const PULUMI_LOGIN = `  env:
-    PULUMI_BACKEND_URL: \${{ vars.PULUMI_BACKEND_URL }}
-    PULUMI_ACCESS_TOKEN: \${{ secrets.PULUMI_ACCESS_TOKEN }}
-    PULUMI_CONFIG_PASSPHRASE: \${{ secrets.PULUMI_CONFIG_PASSPHRASE }}`;
+const PULUMI_LOGIN: Variables = {
+  PULUMI_BACKEND_URL: "vars.PULUMI_BACKEND_URL",
+  PULUMI_ACCESS_TOKEN: "secrets.PULUMI_ACCESS_TOKEN",
+  PULUMI_CONFIG_PASSPHRASE: "secrets.PULUMI_CONFIG_PASSPHRASE",
+};
 
 const pulumi: Pipeline = {
   check: null,
@@ -135,13 +126,16 @@ const pulumi: Pipeline = {
     if ! pulumi preview --non-interactive --expect-no-changes --stack "$CLUSTER" >/dev/null 2>&1; then
       echo changed=true >>"$GITHUB_OUTPUT"
     fi
-${PULUMI_LOGIN}`,
+${environment(PULUMI_LOGIN)}`,
   ],
   apply: [
     `- name: Apply
   run: pulumi up --non-interactive --yes --diff --stack "$CLUSTER"
-${PULUMI_LOGIN}`,
+${environment(PULUMI_LOGIN)}`,
   ],
+  login: PULUMI_LOGIN,
+  setInput: (name, printer) => `${printer} | pulumi config set --non-interactive --secret --stack "$CLUSTER" ${name}`,
+  replacing: { first: [], flags: [`--apply-command "pulumi up --non-interactive --yes --refresh --stack $CLUSTER"`] },
 };
 
 const CDKTF_APP = "node keelson-cdktf.mjs";

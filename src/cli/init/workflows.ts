@@ -1,6 +1,7 @@
 import { STACKS } from "../../workspace/layout.js";
 import type { Engine } from "./files.js";
-import { CHECKOUT, INSTALL, KEELSON, OIDC, onlyIf, PIPELINES, signIn, steps } from "./steps.js";
+import { type CloudSignIn, permissions, signInSteps } from "./sign-in.js";
+import { CHECKOUT, environment, INSTALL, indented, KEELSON, onlyIf, PIPELINES, steps } from "./steps.js";
 
 export const WORKFLOWS = ".github/workflows";
 export const DEPLOY_WORKFLOW = `${WORKFLOWS}/keelson-deploy.yml`;
@@ -50,22 +51,34 @@ const FIND_STALE = `- name: Look for an unfinished rolling update
     stale=$(${KEELSON} rolling-update "$CLUSTER" --list)
     if [[ -n $stale ]]; then echo found=true >>"$GITHUB_OUTPUT"; fi`;
 
-const ROLL = `- name: Replace stale instances
+/** Without scaling groups, the rolling update runs the engine. */
+function rollSteps(engine: Engine, runsEngine: boolean): string {
+  const { login, replacing } = PIPELINES[engine];
+  const { first, flags } = runsEngine ? replacing : { first: [], flags: [] };
+  const script = [
+    ...first,
+    `read -ra flags <<<"\${ROLL_FLAGS//[$'\\r\\n']/ }"`,
+    [`${KEELSON} rolling-update "$CLUSTER" --yes`, ...flags, `"\${flags[@]}"`].join(" "),
+  ];
+  return `- name: Replace stale instances
   if: ${ROLLS}
-  env:
-    ROLL_FLAGS: \${{ vars.KEELSON_ROLL_FLAGS }}
+${environment({ ROLL_FLAGS: "vars.KEELSON_ROLL_FLAGS", ...(runsEngine && login) })}
   run: |
     stale=$(${KEELSON} rolling-update "$CLUSTER" --list)
     if [[ -n $stale ]]; then
-      read -ra flags <<<"\${ROLL_FLAGS//[$'\\r\\n']/ }"
-      ${KEELSON} rolling-update "$CLUSTER" --yes "\${flags[@]}"
+${indented(script.join("\n"), 6)}
     fi
 - name: Check the cluster's health
   if: ${ROLLS}
   run: ${KEELSON} status "$CLUSTER" --wait=15m`;
+}
 
-export function clusterWorkflow(engine: Engine): string {
+export function clusterWorkflow(engine: Engine, signIns: readonly CloudSignIn[]): string {
   const { prepare, plan, apply } = PIPELINES[engine];
+  const roll = rollSteps(
+    engine,
+    signIns.some(({ standaloneMachines }) => standaloneMachines),
+  );
   const setUp = [CHECKOUT, ...(prepare.includes(INSTALL[0]) ? [] : onlyIf(ROLLS, INSTALL)), ...prepare];
   return `# Plans and applies one cluster, for keelson-deploy.yml.
 name: Keelson deploy cluster
@@ -103,11 +116,11 @@ jobs:
     if: \${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
-${OIDC}
+${permissions(signIns)}
     outputs:
       changed: \${{ steps.plan.outputs.changed }}
       stale: \${{ steps.stale.outputs.found }}
-${steps(...setUp, ...signIn("PLAN"), ...plan, FIND_STALE)}
+${steps(...setUp, ...signInSteps(signIns, engine, "PLAN"), ...plan, FIND_STALE)}
 
   apply:
     needs: plan
@@ -116,7 +129,7 @@ ${steps(...setUp, ...signIn("PLAN"), ...plan, FIND_STALE)}
       && (needs.plan.outputs.changed == 'true' || needs.plan.outputs.stale == 'true')
     runs-on: ubuntu-latest
     environment: \${{ inputs.environment }}
-${OIDC}
-${steps(...setUp, ...signIn("APPLY"), ...onlyIf("needs.plan.outputs.changed == 'true'", apply), ROLL)}
+${permissions(signIns)}
+${steps(...setUp, ...signInSteps(signIns, engine, "APPLY"), ...onlyIf("needs.plan.outputs.changed == 'true'", apply), roll)}
 `;
 }
