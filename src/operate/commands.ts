@@ -1,5 +1,7 @@
 import { parseDuration } from "../base/go-values.js";
 import { Place, type Problem, type Problems } from "../base/problems.js";
+import { isStandalone } from "../model/standalone.js";
+import type { Topology } from "../model/topology.js";
 import type { Access, AccessOptions, Plugin } from "./access.js";
 import type { Credential } from "./credential.js";
 import type { Phase, Subject } from "./keys/progress.js";
@@ -20,8 +22,15 @@ export interface StatusOptions {
   readonly output: "table" | "json";
 }
 
+/** How to make a standalone machine again. */
+export interface ApplyOptions {
+  /** For a shell. By default, Terraform is run in the cluster's folder under `out`. */
+  readonly applyCommand?: string | undefined;
+  readonly out?: string | undefined;
+}
+
 /** For every command that replaces machines. */
-export interface ReplaceOptions {
+export interface ReplaceOptions extends ApplyOptions {
   readonly yes?: boolean;
   readonly allowOutage?: boolean;
   readonly skipBackup?: boolean;
@@ -56,7 +65,7 @@ export interface BackupOptions {
   readonly server?: string;
 }
 
-export interface RestoreOptions {
+export interface RestoreOptions extends ApplyOptions {
   readonly snapshot?: string;
   readonly discardData?: boolean;
   readonly fromCopy?: boolean;
@@ -88,6 +97,16 @@ export function checkServer(server: string | undefined, problems: Problems): voi
   if (server !== undefined && !(/^https:\/\/\S+$/.test(server) && URL.canParse(server))) {
     const remedy = "Write it like https://localhost:8443.";
     problems.error(Place.ofOption("--server"), `${JSON.stringify(server)} is not an https URL`, remedy);
+  }
+}
+
+export function checkApplyOptions(topology: Topology, { applyCommand, out }: ApplyOptions, problems: Problems): void {
+  for (const [flag, value] of Object.entries({ "--apply-command": applyCommand, "--out": out })) {
+    const place = Place.ofOption(flag);
+    if (value === undefined) continue;
+    if (!isStandalone(topology)) {
+      problems.error(place, "this cluster's scaling groups replace its machines without an apply", "Leave this out.");
+    } else if (value.trim() === "") problems.error(place, "this is empty", "Give a value, or leave it out.");
   }
 }
 

@@ -7,6 +7,7 @@ import type {
   RotateOptions,
 } from "../../operate/commands.js";
 import type { Phase, Subject } from "../../operate/keys/progress.js";
+import { TERRAFORM_OUT } from "../../workspace/layout.js";
 import type { LoadOptions } from "../../workspace/load.js";
 import { CLUSTER_NAME, clusterCommand, examples, withManifests } from "../declare.js";
 import { collect, rewriteWords, withOptionalDuration } from "../go-flags.js";
@@ -74,8 +75,17 @@ function addStatus(program: Command): void {
   rewriteWords(command, (words) => withOptionalDuration(words, "--wait", DEFAULT_WAIT));
 }
 
-function replacingMachines(command: Command): Command {
+function applying(command: Command): Command {
   return command
+    .option(
+      "--apply-command <command>",
+      "on a cloud without scaling groups, the command that makes a deleted machine again (default: Terraform)",
+    )
+    .option("--out <dir>", `on such a cloud, run Terraform in <dir>/<cluster> (default: ${TERRAFORM_OUT})`);
+}
+
+function replacingMachines(command: Command): Command {
+  return applying(command)
     .option("--allow-outage", "accept that the API is down while one of fewer than three masters is replaced")
     .option("--skip-backup", "take no snapshot of etcd before the first master")
     .option("--delete-emptydir-data", "also evict pods that have emptyDir volumes")
@@ -108,6 +118,7 @@ function addRollingUpdate(program: Command): void {
         "rolling-update prod.example.com",
         "rolling-update prod.example.com --yes",
         "rolling-update prod.example.com --instance-group nodes --force --yes",
+        "rolling-update prod.example.com --apply-command 'pulumi up --refresh --yes' --yes",
       ),
     )
     .action(async (name: string, paths: string[], options: RollOptions & LoadOptions) =>
@@ -159,7 +170,8 @@ function addRestore(program: Command): void {
       "--wait [duration]",
       `wait for the restore, and list the volumes and load balancers that are gone (default: ${DEFAULT_WAIT})`,
     )
-    .option("--server <url>", "with --wait, reach the API here, such as through a tunnel")
+    .option("--server <url>", "with --wait, reach the API here, such as through a tunnel");
+  applying(command)
     .addHelpText(
       "after",
       examples(
@@ -196,7 +208,7 @@ function addDelete(program: Command): void {
   const instance = withManifests(
     group.command("instance").argument("<instance>", "its ID, which is also its Node's name"),
   )
-    .description("drain and terminate one instance, and wait for its group to replace it")
+    .description("drain and terminate one instance, and wait for its replacement")
     .requiredOption("--name <name>", CLUSTER_NAME)
     .option("-y, --yes", "delete it; without this, nothing is changed");
   replacingMachines(instance)

@@ -131,6 +131,7 @@ export class Rotator {
     const keyring = await this.read();
     const kinds = await this.check(keyring);
     if (keyring.rotation) return;
+    await this.env.replacer?.confirm((await this.env.observe()).groups);
     const spare = await this.env.generate(keyring, kinds);
     const encryption = kinds.includes("encryption-key") ? await readEncryption(store, deployment) : undefined;
     const key = encryption && newEncryptionKey();

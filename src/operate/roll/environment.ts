@@ -1,3 +1,4 @@
+import type { Replacer } from "../engine/replacer.js";
 import type { Action } from "./plan.js";
 import type { Journal, MachineView, View } from "./view.js";
 
@@ -22,6 +23,8 @@ export interface Environment extends Clock {
   perform(action: Action): Promise<void>;
   /** Of a machine that has ended. A successor of the same name may have adopted it, and then keeps it. */
   removeNode(name: string, hasSuccessor: boolean): Promise<void>;
+  /** Only for standalone machines, which no scaling group replaces. */
+  readonly replacer?: Pick<Replacer, "pending" | "blockers" | "confirm" | "make"> | undefined;
 }
 
 type Test = (machine: MachineView) => boolean;

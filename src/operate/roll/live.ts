@@ -1,5 +1,7 @@
 import { InputError, Place } from "../../base/problems.js";
 import { backUpNow } from "../backup-now.js";
+import type { ApplyOptions } from "../commands.js";
+import { replacerFor } from "../engine/replacer.js";
 import type { Observer } from "../status/observer.js";
 import { waitOf } from "../status/observer.js";
 import type { ClusterStatus } from "../status/types.js";
@@ -13,7 +15,7 @@ import { hasSingleMaster } from "./preflight.js";
 import { probeMasters } from "./probe.js";
 import { keyOf, type MachineView, type View, viewOf } from "./view.js";
 
-export interface LiveOptions extends DrainOptions {
+export interface LiveOptions extends DrainOptions, ApplyOptions {
   readonly skipBackup: boolean;
   readonly validationTimeoutMs: number;
 }
@@ -80,6 +82,7 @@ export function liveEnvironment(observer: Observer, options: LiveOptions, clock:
       return groups.flatMap(({ machines }) => machines.flatMap((machine) => waitOf(machine) ?? []));
     },
     lock: () => takeLease(client, store.caller, clock),
+    replacer: replacerFor(observer, options, clock),
     backUp,
     probe: (masters) => probeMasters(client, topology.api.serverPort, masters),
     perform,

@@ -32,6 +32,7 @@ export async function findBlockers(
     ...(await env.drainBlockers(
       hasSingleMaster(view) ? machines.filter((machine) => !masters.includes(machine)) : machines,
     )),
+    ...(env.replacer && machines.length > 0 ? await env.replacer.blockers(view.groups) : []),
   ];
 }
 

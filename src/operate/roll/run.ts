@@ -2,10 +2,10 @@ import { type Environment, type Lock, whileLocked } from "./environment.js";
 import { attachedIn } from "./health.js";
 import { endedAmong, hasSuccessor, withForce } from "./outdated.js";
 import { Patience } from "./patience.js";
-import { type Action, nextStep } from "./plan.js";
+import { type Action, nextStep, type Step } from "./plan.js";
 import { findBlockers, throwIfBlocked } from "./preflight.js";
 import { unappliedNotice } from "./skew.js";
-import { idOf, type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
+import { type GroupView, idOf, type Journal, keyOf, type MachineView, type Request, type View } from "./view.js";
 
 /** Time for the cloud to list a master as terminated, or for the load balancer to deregister it. */
 const GRACE_MS = 30_000;
@@ -18,6 +18,10 @@ export class Run {
     drain: new Set<string>(),
     terminate: new Set<string>(),
   };
+  /** The standalone machines for whose replacement the engine was checked, by key. */
+  readonly #confirmed = new Set<string>();
+  /** The standalone machines that this run has made again, by name. */
+  readonly #made = new Set<string>();
   readonly #patience: Patience;
   #isBackedUp = false;
 
@@ -30,11 +34,11 @@ export class Run {
     this.#patience = new Patience(cluster, env, validationTimeoutMs, "the rolling update has stopped");
   }
 
-  /** Returns the number of machines that it terminated. */
+  /** Returns the number of machines that it terminated, or that it made again. */
   async complete(): Promise<number> {
     await this.awaitApi();
     await whileLocked(this.env, (lock) => this.proceed(lock));
-    return this.#done.terminate.size;
+    return Math.max(this.#done.terminate.size, this.#made.size);
   }
 
   /**
@@ -48,6 +52,7 @@ export class Run {
       const { apiProblem, groups } = view;
       if (apiProblem === undefined) return;
       const masters = groups.filter(({ role }) => role === "master");
+      if (await this.makeMissing(view, masters)) continue;
       const isNew = ({ launched, isStale }: MachineView): boolean =>
         !isStale && (launched === undefined || this.env.now() - launched.getTime() < this.validationTimeoutMs);
       const isComing = masters.some((group) => group.desired > 0 && attachedIn(group).every(isNew));
@@ -60,18 +65,16 @@ export class Run {
 
   private async proceed(lock: Lock): Promise<void> {
     const { env, request } = this;
-    let view = await this.observe("confirm");
-    while (view.apiProblem !== undefined) {
-      await this.#patience.wait([view.apiProblem]);
-      view = await this.observe("confirm");
-    }
+    let view = await this.awaitMasters(lock);
     const notice = unappliedNotice(view, request);
     if (notice) env.say(notice);
-    let journal = withForce(lock.journal, view, request);
+    let journal = withForce(lock.journal, this.withoutMade(view), request);
     throwIfBlocked(this.cluster, await findBlockers(env, view, journal, request));
     for (; ; view = await this.observe()) {
       if (view.apiProblem === undefined) journal = await this.removeEndedNodes(view, journal, lock);
+      if (await this.makeMissing(view, view.groups)) continue;
       let step = nextStep({ view, journal, request, done: this.#done });
+      if (await this.confirmEngine(step, view)) continue;
       if ("group" in step && step.group.role === "master" && !this.#isBackedUp) {
         await env.backUp();
         this.#isBackedUp = true;
@@ -81,6 +84,8 @@ export class Run {
         view = await this.observe("confirm");
         step = nextStep({ view, journal, request, done: this.#done });
       }
+      const booting = step.kind === "done" ? this.problemsOfMade(view.groups) : [];
+      if (booting.length > 0) step = { kind: "wait", reasons: booting };
       if (step.kind === "done") return lock.save(afterRun(journal, request));
       if (step.kind === "wait") {
         await this.#patience.wait(step.reasons);
@@ -99,6 +104,56 @@ export class Run {
       await env.perform(step);
       for (const machine of step.machines) this.#done[step.kind].add(keyOf(machine));
     }
+  }
+
+  /** A master that was missing would block the run, so it is made and waited for before anything is judged. */
+  private async awaitMasters({ journal }: Lock): Promise<View> {
+    for (;;) {
+      const view = await this.observe("confirm");
+      if (await this.makeMissing(view, view.groups)) continue;
+      // The planner waits for the master that an earlier run disrupted.
+      const masters = view.groups.filter(({ role, name }) => role === "master" && name !== journal.group);
+      const reasons = view.apiProblem === undefined ? this.problemsOfMade(masters) : [view.apiProblem];
+      if (reasons.length === 0) return view;
+      await this.#patience.wait(reasons);
+    }
+  }
+
+  /** Has the engine make every pending machine, if one of them is in these groups. Says whether it did. */
+  private async makeMissing(view: View, groups: readonly GroupView[]): Promise<boolean> {
+    const { replacer } = this.env;
+    const pending = (await replacer?.pending(view.groups)) ?? [];
+    const names = groups.flatMap(({ machines, missing = [] }) => [...missing, ...machines.map(({ name }) => name)]);
+    if (!replacer || !pending.some((name) => names.includes(name))) return false;
+    await replacer.make(view.groups);
+    for (const name of pending) this.#made.add(name);
+    this.#patience.reset();
+    return true;
+  }
+
+  /** Says whether it had to, in which case the view is old. */
+  private async confirmEngine(step: Step, view: View): Promise<boolean> {
+    const { replacer } = this.env;
+    const keys = step.kind === "drain" || step.kind === "terminate" ? step.machines.map(keyOf) : [];
+    if (!replacer || keys.every((key) => this.#confirmed.has(key))) return false;
+    await replacer.confirm(view.groups);
+    for (const key of keys) this.#confirmed.add(key);
+    return true;
+  }
+
+  private problemsOfMade(groups: readonly GroupView[]): string[] {
+    return groups
+      .flatMap(attachedIn)
+      .flatMap(({ id, name = "", group, problem }) =>
+        problem && this.#made.has(name) ? `${id} of ${group} ${problem}` : [],
+      );
+  }
+
+  /** What this run has just made is not forced. */
+  private withoutMade(view: View): View {
+    const others = ({ machines }: GroupView): MachineView[] =>
+      machines.filter(({ name = "" }) => !this.#made.has(name));
+    return { ...view, groups: view.groups.map((group) => ({ ...group, machines: others(group) })) };
   }
 
   /** Until its machine has ended, a Node keeps its pods' volumes attached and its kubelet from registering anew. */

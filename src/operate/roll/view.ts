@@ -20,6 +20,8 @@ export interface GroupView {
   readonly machines: readonly MachineView[];
   /** Why the cloud is failing to launch an instance, if it gives a reason. */
   readonly problem: string | undefined;
+  /** The names of the standalone machines that only an apply makes again. */
+  readonly missing?: readonly string[] | undefined;
 }
 
 export interface MachineView extends Machine {
@@ -94,11 +96,11 @@ export function viewOf(topology: Topology, status: ClusterStatus, annotated: Rea
   });
   return {
     apiProblem: status.api.problem,
-    groups: status.groups.flatMap(({ name, role, desired, machines, problem }) => {
+    groups: status.groups.flatMap(({ name, role, desired, machines, problem, missing }) => {
       const { rollingUpdate: policy, karpenter } = declared.get(name) ?? {};
       const isSelfReplacing = karpenter !== undefined;
       return policy
-        ? { name, role, desired, policy, isSelfReplacing, problem, machines: machines.map(machineView) }
+        ? { name, role, desired, policy, isSelfReplacing, problem, missing, machines: machines.map(machineView) }
         : [];
     }),
     etcd: status.etcd.map(({ name, members }) => ({

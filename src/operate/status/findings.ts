@@ -14,11 +14,11 @@ function finding(kind: Finding["kind"], subject: string, group: string | undefin
 }
 
 /** What makes a cluster unhealthy. */
-export function problemsOf({ time, api, groups, etcd, certificates }: Facts): Finding[] {
+export function problemsOf({ name: cluster, time, api, groups, etcd, certificates }: Facts): Finding[] {
   return [
     ...(api.problem ? [finding("api", api.server, undefined, api.problem)] : []),
     ...etcd.flatMap(etcdProblems),
-    ...groups.flatMap((group) => groupProblems(group, api.isReachable)),
+    ...groups.flatMap((group) => groupProblems(group, cluster, api.isReachable)),
     ...certificates
       .filter(({ expires }) => expires <= time)
       .map(({ name, group }) =>
@@ -37,7 +37,8 @@ function etcdProblems({ name, hasQuorum, members }: EtcdStatus): Finding[] {
   return hasQuorum ? ofMembers : [finding("etcd", name, undefined, `etcd ${name} shows no quorum`), ...ofMembers];
 }
 
-function groupProblems({ name, exists, desired, machines, problem }: GroupStatus, seesNodes: boolean): Finding[] {
+function groupProblems(group: GroupStatus, cluster: string, seesNodes: boolean): Finding[] {
+  const { name, exists, desired, machines, problem = missingProblem(group, cluster) } = group;
   if (!exists) return [finding("group", name, name, `the group ${name} has not been applied`)];
   const counted = machines.filter(({ state, isDetached }) => state !== "leaving" && !isDetached);
   // Without the API every machine would be listed as not ready, which would hide the cause.
@@ -45,8 +46,26 @@ function groupProblems({ name, exists, desired, machines, problem }: GroupStatus
   const shortage = `the group ${name} has ${counted.length} of ${desired} machines${problem ? `: ${problem}` : ""}`;
   return [
     ...(counted.length < desired ? [finding("group", name, name, shortage)] : []),
-    ...faulty.map(({ id, problem }) => finding("machine", id, name, `${id} of ${name} ${problem}`)),
+    ...faulty.map((machine) => {
+      const { id, state } = machine;
+      const isDead = group.missing !== undefined && state === "stopped";
+      const remedy = isDead ? `. Nothing replaces it by itself: run ${replacing(id, group, cluster, seesNodes)}` : "";
+      return finding("machine", id, name, `${id} of ${name} ${machine.problem}${remedy}`);
+    }),
   ];
+}
+
+function missingProblem({ missing = [] }: GroupStatus, cluster: string): string | undefined {
+  if (missing.length === 0) return undefined;
+  const [verb, pronoun] = missing.length === 1 ? ["is", "it"] : ["are", "them"];
+  return `${missing.join(", ")} ${verb} missing. Nothing replaces ${pronoun} by itself: run keelson rolling-update ${cluster} --yes, or apply`;
+}
+
+/** The command that replaces a standalone machine. Without the API, a master cannot be judged or drained. */
+function replacing(id: string, { name, role }: GroupStatus, cluster: string, seesNodes: boolean): string {
+  return role === "master" && !seesNodes
+    ? `keelson rolling-update ${cluster} --cloudonly --instance-group ${name} --force --allow-outage --yes`
+    : `keelson delete instance ${id} --name ${cluster} --yes`;
 }
 
 /** What needs attention, though the cluster works. */

@@ -69,6 +69,7 @@ export function latestReports({ groups, reports }: Pick<Evidence, "groups" | "re
 function judgeMachine(machine: Machine, role: Role, api: ApiView, report: Report | undefined): MachineStatus {
   const node = api.nodes.get(machine.providerId);
   const fault = (): string | undefined => {
+    if (machine.failure) return `has failed: ${machine.failure}`;
     if (machine.state !== "running") return `is ${machine.state}`;
     if (role === "bastion") return undefined;
     if (role === "master" && report?.isApiReady === false) return "has an API server that is not ready";

@@ -31,7 +31,7 @@ export async function deleteInstance(topology: Topology, options: InstanceOption
     );
     if (!options.yes) return preview(observer, env, settings, terminal);
     await new Run(name, env, settings, settings.validationTimeoutMs).complete();
-    terminal.print(`${instance} is deleted, and ${group} has replaced it.`);
+    terminal.print(`${instance} is deleted, and ${live.replacer ? "the apply" : group} has replaced it.`);
   });
 }
 
@@ -44,8 +44,12 @@ function brokenBeside(key: string, { groups, apiProblem }: View): string[] {
 
 /** After an interruption the machine may be gone, or its successor may have its name. */
 async function find({ machines, client }: Observer, id: string): Promise<{ key: string; group: string }> {
-  const all: Machine[] = (await machines.groups()).flatMap((group) => group.machines);
+  const groups = await machines.groups();
+  const all: Machine[] = groups.flatMap((group) => group.machines);
   const machine = all.find((each) => each.id === id);
+  // The journal is out of reach while an only master is missing. A standalone machine's ID begins with its name.
+  const short = groups.find(({ missing = [] }) => missing.some((name) => id.startsWith(`${name}-`)));
+  if (short && !machine) return { key: `${id}@`, group: short.name };
   const journal = await readJournal(client);
   const begun = journal.retiring.find((key) => idOf(key) === id);
   const group = machine?.group ?? (begun && journal.group);

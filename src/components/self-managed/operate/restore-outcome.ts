@@ -7,7 +7,9 @@ import type { Topology } from "../../../model/topology.js";
 import { type RestoreRequest, type RestoreState, readRestore } from "../../../operate/backups.js";
 import type { Terminal } from "../../../operate/commands.js";
 import type { Deployment } from "../../../operate/deployment.js";
+import type { Replacer } from "../../../operate/engine/replacer.js";
 import { connect } from "../../../operate/kubernetes/connect.js";
+import type { Machines } from "../../../operate/machines.js";
 import { operatorOf } from "../../../operate/operator.js";
 import { findMissing, isSettled, lacksReplacement } from "../../../operate/restore/missing.js";
 import type { StoreReader } from "../../../operate/store.js";
@@ -25,18 +27,20 @@ export const STATES: Readonly<Record<RestoreState, string>> = {
  * The restored cluster knows none of these machines, and would give their ranges of pod addresses to others. Masters go
  * first, so that no new node joins them.
  */
-export async function replaceEveryMachine(topology: Topology, terminal: Terminal): Promise<void> {
-  const cloud = await operatorOf(topology).openMachines();
-  try {
-    const groups = await cloud.groups();
-    const machines = ["master", "node"]
-      .flatMap((wanted) => groups.flatMap(({ role, machines }) => (role === wanted ? machines : [])))
-      .filter(({ state }) => state !== "leaving");
-    for (const machine of machines) await cloud.terminate(machine);
-    terminal.print(`Terminated ${count(machines.length, "machine")}. Their groups will replace them.`);
-  } finally {
-    cloud.close();
-  }
+export async function replaceEveryMachine(
+  cloud: Machines,
+  replacer: Replacer | undefined,
+  terminal: Terminal,
+): Promise<void> {
+  const groups = await cloud.groups();
+  const machines = ["master", "node"]
+    .flatMap((wanted) => groups.flatMap(({ role, machines }) => (role === wanted ? machines : [])))
+    // A standalone machine must be gone before the apply, so one that is leaving is waited for too.
+    .filter(({ state }) => replacer || state !== "leaving");
+  for (const machine of machines) await cloud.terminate(machine);
+  await replacer?.make(await cloud.groups());
+  const next = replacer ? "The apply has made them again." : "Their groups will replace them.";
+  terminal.print(`Terminated ${count(machines.length, "machine")}. ${next}`);
 }
 
 interface Waiting {

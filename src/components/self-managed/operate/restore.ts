@@ -2,9 +2,16 @@ import { printable } from "../../../base/escape.js";
 import { InputError, Place, Problems } from "../../../base/problems.js";
 import { chooseFrom } from "../../../base/suggest.js";
 import { table } from "../../../base/table.js";
+import { isStandalone } from "../../../model/standalone.js";
 import type { BackupCopy, Topology } from "../../../model/topology.js";
 import { readRestore, readSnapshots, requestRestore, type Snapshot, snapshotsUrl } from "../../../operate/backups.js";
-import { checkServer, durationOf, type RestoreOptions, type Terminal } from "../../../operate/commands.js";
+import {
+  checkApplyOptions,
+  checkServer,
+  durationOf,
+  type RestoreOptions,
+  type Terminal,
+} from "../../../operate/commands.js";
 import { type Deployment, readDeployment, refuseKopsStore } from "../../../operate/deployment.js";
 import { writeEncryption } from "../../../operate/keys/encryption.js";
 import { operatorOf } from "../../../operate/operator.js";
@@ -13,10 +20,12 @@ import { recordReplacement } from "../../../operate/restore/missing.js";
 import { chooseCopy, type Origin, readCopies } from "../../../operate/restore/origin.js";
 import type { Store, StoreReader } from "../../../operate/store.js";
 import { awaitRestore, replaceEveryMachine, STATES } from "./restore-outcome.js";
+import { withMachines } from "./with-machines.js";
 
 export async function restoreEtcd(topology: Topology, options: RestoreOptions, terminal: Terminal): Promise<void> {
   const problems = new Problems();
   const waitMs = durationOf("--wait", options.wait ?? "0", problems);
+  checkApplyOptions(topology, options, problems);
   checkServer(options.server, problems);
   const copy = options.fromCopy ? topology.backup?.copy : undefined;
   if (options.fromCopy && !copy) {
@@ -104,12 +113,15 @@ async function request(
     const remedy = "On a master, journalctl -u keelson says why it waits. To start over, add --discard-data.";
     throw InputError.at(Place.ofOption(name), "a restore is already under way", remedy);
   }
+  if (isForeign && isStandalone(topology)) {
+    await withMachines(topology, options, terminal, async (cloud, replacer) => replacer?.confirm(await cloud.groups()));
+  }
   if (keys) await writeEncryption(store, deployment, keys);
   const made = await requestRestore(store, deployment, { snapshot, discardData, source }, now);
   const next = options.wait === undefined ? " Run this with --wait in place of --yes to see the outcome." : "";
   terminal.print(`Requested. Masters act on it until ${timeOf(made.expires)}.${next}`);
   if (!isForeign) return;
-  await replaceEveryMachine(topology, terminal);
+  await withMachines(topology, options, terminal, (cloud, replacer) => replaceEveryMachine(cloud, replacer, terminal));
   await recordReplacement(store, deployment, made);
 }
 

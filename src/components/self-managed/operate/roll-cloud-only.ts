@@ -5,7 +5,11 @@ import type { Terminal } from "../../../operate/commands.js";
 import { findDeploymentIfReadable, refuseKopsStore } from "../../../operate/deployment.js";
 import type { MachineGroup } from "../../../operate/machines.js";
 import { operatorOf } from "../../../operate/operator.js";
+import { throwIfBlocked } from "../../../operate/roll/preflight.js";
 import type { Settings } from "./roll-settings.js";
+import { withMachines } from "./with-machines.js";
+
+const WAIT_FIRST = "Before you replace another master, run keelson status --wait.";
 
 /** For a master that cannot be judged, as when it is the only one and does not boot. It does not call the Kubernetes API. */
 export async function replaceUnchecked(
@@ -21,24 +25,33 @@ export async function replaceUnchecked(
     throw InputError.at(Place.ofOption("--cloudonly"), message, "Name that master's group with --instance-group.");
   }
   await refuseKopsMasters(topology);
-  const cloud = await operatorOf(topology).openMachines();
-  try {
-    const masters = (await cloud.groups()).filter(({ role }) => role === "master");
+  await withMachines(topology, settings, terminal, async (cloud, replacer) => {
+    const all = await cloud.groups();
+    const pending = (await replacer?.pending(all)) ?? [];
+    if (replacer && pending.length > 0) {
+      // Only one master at a time, so this is all that the run does.
+      if (!yes) return terminal.print(`Nothing was changed. Add --yes to make ${pending.join(", ")} again.`);
+      await replacer.make(all);
+      return terminal.print(`Made ${pending.join(", ")} again. ${WAIT_FIRST}`);
+    }
+    const masters = all.filter(({ role }) => role === "master");
     const machine = masters
       .flatMap(({ machines }) => machines)
-      .find(({ group, state, isStale }) => group === name && state !== "leaving" && (isStale || force));
+      // An interrupted run may have left a standalone machine half deleted, and no group would finish the job.
+      .find(({ group, state, isStale }) => group === name && (state === "leaving" ? replacer : isStale || force));
     if (!machine) return terminal.print("No machine is to be replaced.");
     const outage = allowOutage ? undefined : outageWithout(machine.group, masters);
     if (outage) throw InputError.at(Place.ofOption(topology.name), outage, "Add --allow-outage to accept that.");
+    throwIfBlocked(topology.name, (await replacer?.blockers(all)) ?? []);
     if (!yes)
       return terminal.print(
         `Nothing was changed. Add --yes to terminate ${machine.id}, with no drain and no check of etcd.`,
       );
+    await replacer?.confirm(all);
     await cloud.terminate(machine);
-    terminal.print(`${machine.id} is being terminated. Before you replace another master, run keelson status --wait.`);
-  } finally {
-    cloud.close();
-  }
+    await replacer?.make(await cloud.groups());
+    terminal.print(`${machine.id} ${replacer ? "has been replaced" : "is being terminated"}. ${WAIT_FIRST}`);
+  });
 }
 
 /** kOps' groups have the same names. The store is otherwise not consulted, since it may be what is broken. */

@@ -1,7 +1,7 @@
 import { Place, Problems } from "../../../base/problems.js";
 import { chooseFrom } from "../../../base/suggest.js";
 import type { Topology } from "../../../model/topology.js";
-import { checkServer, durationOf, type RollOptions } from "../../../operate/commands.js";
+import { checkApplyOptions, checkServer, durationOf, type RollOptions } from "../../../operate/commands.js";
 import type { LiveOptions } from "../../../operate/roll/live.js";
 import type { Request } from "../../../operate/roll/view.js";
 
@@ -23,7 +23,10 @@ export function settingsOf(topology: Topology, options: RollOptions): Settings {
     validationTimeoutMs: milliseconds("--validation-timeout", options.validationTimeout),
     drainTimeoutMs: milliseconds("--drain-timeout", options.drainTimeout),
     postDrainDelayMs: milliseconds("--post-drain-delay", options.postDrainDelay),
+    applyCommand: options.applyCommand,
+    out: options.out,
   };
+  checkApplyOptions(topology, options, problems);
   checkServer(options.server, problems);
   problems.throwIfFailed();
   return settings;

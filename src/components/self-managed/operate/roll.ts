@@ -59,6 +59,14 @@ export async function preview(
   terminal.print(`${previewTable(view, journal, settings)}\n\n`);
   const notice = unappliedNotice(view, settings);
   if (notice) terminal.note(printable(notice));
+  const pending = (await env.replacer?.pending(view.groups)) ?? [];
+  if (env.replacer && pending.length > 0) {
+    // A run makes these first, and until then the cluster's health says nothing of what it would do next.
+    throwIfBlocked(topology.name, await env.replacer.blockers(view.groups));
+    const rest = toTerminate(view, journal, settings).length;
+    const then = rest > 0 ? `, and then to replace ${count(rest, "machine")}` : "";
+    return terminal.print(`Nothing was changed. Add --yes to make ${pending.join(", ")} again${then}.`);
+  }
   throwIfBlocked(topology.name, await findBlockers(env, view, journal, settings));
   terminal.print(verdict(toTerminate(view, journal, settings).length, journal));
 }
@@ -69,8 +77,10 @@ export function previewTable(view: View, journal: Journal, request: Request): st
     const outdated = outdatedIn(group, journal);
     const reasons = new Set(outdated.map((machine) => reasonFor(machine, journal)));
     const present = group.machines.filter(({ state }) => state !== "leaving");
-    const plan = outdated.length > 0 ? [[...reasons].join(", "), methodOf(group)] : [null, null];
-    return [group.name, group.role, String(present.length), String(outdated.length), ...plan];
+    const missing = group.missing?.length ?? 0;
+    const why = [...(missing > 0 ? ["missing"] : []), ...reasons].join(", ");
+    const plan = why ? [why, methodOf(group)] : [null, null];
+    return [group.name, group.role, String(present.length), String(outdated.length + missing), ...plan];
   });
   return table(["GROUP", "ROLE", "MACHINES", "TO REPLACE", "WHY", "HOW"], rows).join("\n");
 }
@@ -81,8 +91,9 @@ function verdict(toTerminate: number, { group }: Journal): string {
   return resumed ? `${resumed}Add --yes to finish it.` : "No machine is to be replaced.";
 }
 
-function methodOf({ role, policy }: GroupView): string {
+function methodOf({ role, policy, missing }: GroupView): string {
   if (!policy.drainAndTerminate) return "left to you: drainAndTerminate is false";
+  if (missing) return "one at a time, by an apply";
   if (role === "master") return "in place";
   return `${textOf(policy.maxSurge)} extra, ${textOf(policy.maxUnavailable)} unavailable`;
 }
