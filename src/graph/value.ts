@@ -33,13 +33,25 @@ export class Input {
   constructor(readonly value: unknown) {}
 }
 
+/**
+ * A secret that whoever deploys supplies, so that no manifest or generated file holds it: a sensitive Terraform
+ * variable, or a secret in Pulumi's configuration. `name` is in snake case.
+ */
+export class SecretInput {
+  readonly kind = "secret";
+  constructor(
+    readonly name: string,
+    readonly description: string,
+  ) {}
+}
+
 /** A map whose keys are data, such as tags. Unlike a block's argument names, they are never respelt. */
 export class Dictionary {
   readonly kind = "dictionary";
   constructor(readonly entries: Readonly<Record<string, Text>>) {}
 }
 
-export type Expression = Ref | Concat | Base64 | Input;
+export type Expression = Ref | Concat | Base64 | Input | SecretInput;
 export type Text = string | Expression;
 /** An ID that one type gives as a string and another takes as a number. */
 export type NumericId = number | Ref;
@@ -51,7 +63,13 @@ export interface Block {
 }
 
 export function isExpression(value: unknown): value is Expression {
-  return value instanceof Ref || value instanceof Concat || value instanceof Base64 || value instanceof Input;
+  return (
+    value instanceof Ref ||
+    value instanceof Concat ||
+    value instanceof Base64 ||
+    value instanceof Input ||
+    value instanceof SecretInput
+  );
 }
 
 export function isList(value: Value): value is readonly Value[] {
@@ -81,9 +99,19 @@ export function concat(...texts: readonly Text[]): Text {
 
 /** The references in a value, with repeats. */
 export function referencesIn(value: Value | undefined): Ref[] {
-  if (typeof value !== "object" || value instanceof Input) return [];
-  if (value instanceof Ref) return [value];
-  if (value instanceof Concat) return value.parts.flatMap(referencesIn);
-  if (value instanceof Base64) return referencesIn(value.text);
-  return Object.values(value instanceof Dictionary ? value.entries : value).flatMap(referencesIn);
+  const found: Ref[] = [];
+  visitDeferred(value, (each) => each instanceof Ref && found.push(each));
+  return found;
+}
+
+/** What is known only at deploy time, and is not made of other values. */
+export type Deferred = Ref | Input | SecretInput;
+
+export function visitDeferred(value: Value | undefined, visit: (deferred: Deferred) => void): void {
+  if (typeof value !== "object") return;
+  if (value instanceof Concat) visitDeferred(value.parts, visit);
+  else if (value instanceof Base64) visitDeferred(value.text, visit);
+  else if (isExpression(value)) visit(value);
+  else
+    for (const inner of Object.values(value instanceof Dictionary ? value.entries : value)) visitDeferred(inner, visit);
 }

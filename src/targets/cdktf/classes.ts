@@ -1,5 +1,6 @@
 import { TerraformDataSource, type TerraformMetaArguments, TerraformProvider, TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
+import { InputError, Place } from "../../base/problems.js";
 import { type GraphNode, qualifiedType, schemaOf } from "../../graph/graph.js";
 import type { Provider } from "../../graph/provider.js";
 import { loadPeer } from "../peers.js";
@@ -55,6 +56,16 @@ function split(config: Arguments & TerraformMetaArguments): [meta: TerraformMeta
   return [{ provider, dependsOn, lifecycle, count, forEach, provisioners, connection }, args];
 }
 
+/** CDKTF's printer needs a package's description of each argument, and would otherwise print an empty block. */
+function refuseHcl(type: string): InputError {
+  const remedy = "Let CDKTF write JSON, or run keelson synth --target hcl.";
+  return InputError.at(
+    Place.ofOption("--hcl"),
+    `CDKTF cannot write ${type} as HCL, as it has no package for it`,
+    remedy,
+  );
+}
+
 class GenericResource extends TerraformResource {
   readonly #args: Arguments;
 
@@ -66,6 +77,10 @@ class GenericResource extends TerraformResource {
 
   protected override synthesizeAttributes(): Arguments {
     return this.#args;
+  }
+
+  protected override synthesizeHclAttributes(): never {
+    throw refuseHcl(this.terraformResourceType);
   }
 }
 
@@ -80,6 +95,10 @@ class GenericDataSource extends TerraformDataSource {
 
   protected override synthesizeAttributes(): Arguments {
     return this.#args;
+  }
+
+  protected override synthesizeHclAttributes(): never {
+    throw refuseHcl(this.terraformResourceType);
   }
 }
 
@@ -101,5 +120,9 @@ class GenericProvider extends TerraformProvider {
 
   protected override synthesizeAttributes(): Arguments {
     return this.#args;
+  }
+
+  protected override synthesizeHclAttributes(): never {
+    throw refuseHcl(this.terraformResourceType);
   }
 }

@@ -6,15 +6,18 @@ import {
   type TerraformMetaArguments,
   type TerraformProvider,
   type TerraformResourceLifecycle,
+  TerraformStack,
+  TerraformVariable,
 } from "cdktf";
 import { Construct } from "constructs";
 import { sortedSet } from "../../base/order.js";
 import { type Component, type Graph, type GraphNode, providerFor } from "../../graph/graph.js";
-import { type Address, Base64, Concat, Input, isList, type Ref, type Text } from "../../graph/value.js";
+import { type Address, Base64, Concat, type Deferred, Input, isList, Ref, type Text } from "../../graph/value.js";
 import { type Dialect, printBlock } from "../terraform/arguments.js";
 import { lifecycleOf } from "../terraform/lifecycle.js";
 import { type Locals, lineByLine } from "../terraform/lines.js";
 import { type Splice, snakeCase, spliceAddress, template } from "../terraform/template.js";
+import { variableBlocks } from "../terraform/variables.js";
 import { type Arguments, nodeSubject, providerSubject, type Transforms, transformed } from "../transform.js";
 import { type Element, elementClass, providerClass } from "./classes.js";
 
@@ -37,6 +40,7 @@ export function addGraph(
   alias?: string,
   given: ReadonlyMap<string, TerraformProvider> = new Map(),
 ): Added {
+  addVariables(TerraformStack.of(scope), graph);
   const providers = new Map(given);
   for (const provider of graph.providers.filter(({ name }) => !given.has(name))) {
     const subject = providerSubject(graph, provider);
@@ -77,14 +81,24 @@ export function addGraph(
   };
   for (const node of graph.nodes) elements.set(node.address, addNode(node));
 
-  const token = (value: Ref | Input): string =>
-    value instanceof Input ? `${value.value}` : elementAt(value.node).getStringAttribute(snakeCase(value.attribute));
+  const token = (value: Deferred): string =>
+    value instanceof Ref ? elementAt(value.node).getStringAttribute(snakeCase(value.attribute)) : spliceToken(value);
   const text = (value: Text): string => (isInBraces(value) ? resolvedApart(value, token) : template(value, token));
   const outputs = Object.entries(graph.outputs).map(([name, { value }]) => [
     name,
     isList(value) ? value.map(text) : text(value),
   ]);
   return { outputs: Object.fromEntries(outputs), text };
+}
+
+/** A variable belongs to the whole stack, so its clusters share one of the same name. */
+function addVariables(stack: TerraformStack, graph: Graph): void {
+  for (const [name, block] of Object.entries(variableBlocks(graph) ?? {})) {
+    if (stack.node.tryFindChild(`variable.${name}`)) continue;
+    const variable = new TerraformVariable(stack, `variable.${name}`, {});
+    variable.overrideLogicalId(name);
+    for (const [argument, value] of Object.entries(block)) variable.addOverride(argument, value);
+  }
 }
 
 /** A transform adds to a node's lifecycle, and takes nothing from it. */
@@ -119,13 +133,16 @@ function componentIn(scope: Construct, { kind, name }: Component): Construct {
 }
 
 function argumentText(text: Text): string {
-  if (!hasInput(text)) return template(text);
-  return resolvedApart(text, (value) => (value instanceof Input ? `${value.value}` : spliceAddress(value)));
+  return hasInput(text) ? resolvedApart(text, spliceToken) : template(text);
+}
+
+function spliceToken(value: Deferred): string {
+  return value instanceof Input ? `${value.value}` : spliceAddress(value);
 }
 
 /** CDKTF guesses from the braces around a token how to print it, so each token is resolved on its own. */
 function resolvedApart(text: Text, token: Splice): string {
-  const tokens = new Map<Ref | Input, string>();
+  const tokens = new Map<Deferred, string>();
   const produce = (context: IResolveContext): string =>
     template(text, (value) => {
       // A reference to another stack is prepared in one pass and printed in the next, so it must be the same token.

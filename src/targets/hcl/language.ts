@@ -18,6 +18,8 @@ const BLOCKS: Readonly<Record<string, BlockType>> = {
   "terraform.required_providers": ONE,
   "terraform.backend": { labels: 1, repeats: false },
   provider: { labels: 1, repeats: true },
+  variable: { labels: 1, repeats: false },
+  "variable.validation": MANY,
   locals: ONE,
   resource: { labels: 2, repeats: false },
   "resource.lifecycle": ONE,
@@ -38,9 +40,9 @@ const BLOCKS: Readonly<Record<string, BlockType>> = {
   "removed.lifecycle": ONE,
 };
 
-const LITERAL = /^(terraform\.|output\.description$|provider\.alias$)/;
+const LITERAL = /^(terraform\.|(output|variable)\.description$|provider\.alias$)/;
 const SOURCE =
-  /^(\w+\.(depends_on|provider|lifecycle\.(ignore_changes|replace_triggered_by))|(import|moved|removed)\.(from|to))$/;
+  /^(\w+\.(depends_on|provider|lifecycle\.(ignore_changes|replace_triggered_by))|(import|moved|removed)\.(from|to)|variable\.type)$/;
 
 /** A body in a configuration, as far as it decides what its members are. */
 export class Position {

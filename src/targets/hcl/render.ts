@@ -16,6 +16,7 @@ import { textFiles } from "./text-files.js";
 const FILES: Readonly<Record<string, string>> = {
   terraform: VERSIONS_FILE,
   provider: "providers.tf",
+  variable: "variables.tf",
   locals: "locals.tf",
   import: "imports.tf",
   output: "outputs.tf",

@@ -1,10 +1,19 @@
 import * as pulumi from "@pulumi/pulumi";
 import type { TypeSchema } from "../../graph/provider.js";
-import { type Block, Dictionary, isExpression, isList, type Ref, type Text, type Value } from "../../graph/value.js";
+import {
+  type Block,
+  Dictionary,
+  isExpression,
+  isList,
+  type Ref,
+  type SecretInput,
+  type Text,
+  type Value,
+} from "../../graph/value.js";
 import { snakeCase } from "../terraform/template.js";
 import type { Arguments } from "../transform.js";
 
-export type Resolve = (ref: Ref) => pulumi.Output<string>;
+export type Resolve = (value: Ref | SecretInput) => pulumi.Output<string>;
 type Evaluated = string | pulumi.Output<string>;
 
 /** A node's arguments as its Pulumi class takes them. */
@@ -49,6 +58,7 @@ export function evaluate(text: Text, resolve: Resolve): Evaluated {
   if (typeof text === "string") return text;
   switch (text.kind) {
     case "ref":
+    case "secret":
       return resolve(text);
     case "input":
       return pulumi.output(text.value as pulumi.Input<string>);

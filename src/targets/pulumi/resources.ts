@@ -1,13 +1,15 @@
 import * as pulumi from "@pulumi/pulumi";
 import { type Component, type Graph, type GraphNode, ignoredPaths, providerFor, schemaOf } from "../../graph/graph.js";
 import type { Provider, TypeSchema } from "../../graph/provider.js";
-import { type Address, isList, type Ref, type Text } from "../../graph/value.js";
+import { secretInputsOf } from "../../graph/secrets.js";
+import { type Address, isList, type Ref, SecretInput, type Text } from "../../graph/value.js";
 import { snakeCase } from "../terraform/template.js";
 import { nodeSubject, providerSubject, type Transforms, transformed } from "../transform.js";
 import { evaluate, pulumiArguments } from "./arguments.js";
 import { checkGiven } from "./given-provider.js";
 import { checkListing } from "./listing.js";
 import { sdkOf } from "./sdk.js";
+import { readSecret } from "./secrets.js";
 
 export type Outputs = Readonly<Record<string, pulumi.Output<string> | pulumi.Output<string[]>>>;
 
@@ -28,6 +30,8 @@ export function register(
   transforms: Transforms,
   given: ReadonlyMap<string, pulumi.ProviderResource> = new Map(),
 ): Registered {
+  // First, so that nothing is deployed if one is missing.
+  const secrets = new Map(secretInputsOf(graph).map((input) => [input.name, readSecret(input)]));
   // An Output has a property for each of its value's, so resources and look-ups are read alike.
   const registered = new Map<Address, object>();
   const components = new Map<string, ComponentGroup>();
@@ -41,11 +45,14 @@ export function register(
     const own = given.get(provider.name);
     return own ? [checkGiven(cluster, graph, provider, own)] : [];
   });
+  for (const secret of secrets.values()) checks.push(secret.apply(() => undefined));
   const listing = graph.guards?.listing;
   if (listing) checks.push(checkListing(cluster, listing, providers.get(graph.providers[0].name)));
   const agreement = checks.length > 0 ? pulumi.all(checks).apply((): pulumi.Resource[] => []) : undefined;
 
-  function resolve({ node, attribute }: Ref): pulumi.Output<string> {
+  function resolve(value: Ref | SecretInput): pulumi.Output<string> {
+    if (value instanceof SecretInput) return secrets.get(value.name) ?? readSecret(value);
+    const { node, attribute } = value;
     const output: unknown = Reflect.get(registered.get(node) ?? {}, attribute);
     if (!pulumi.Output.isInstance<string>(output)) throw new Error(`Pulumi has no ${attribute} of ${node}.`);
     return output;

@@ -48,26 +48,42 @@ function packaged(provider: Provider): Sdk {
 class GenericProvider extends pulumi.ProviderResource {}
 class GenericResource extends pulumi.CustomResource {}
 
-/** For a provider without a package. The engine needs a plug-in of that name, with every type in its `index` module. */
-function byToken({ name }: Provider, graph: Graph): Sdk {
-  const pascalCase = (type: string): string =>
-    type.slice(name.length).replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-  const token = (member: string): string =>
-    `${name}:index/${member.charAt(0).toLowerCase()}${member.slice(1)}:${member}`;
+/**
+ * For a provider without a package. This does what an SDK would: it names the plug-in's release, which the engine then
+ * installs, and marks the secrets. A type whose schema has no token is taken to be in the plug-in's `index` module.
+ */
+function byToken(provider: Provider, graph: Graph): Sdk {
+  const { name, pulumiPluginVersion: version } = provider;
+
+  function tokenOf(node: GraphNode): string {
+    const type = node.type.slice(name.length).replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    const member = node.mode === "lookup" ? `get${type}` : type;
+    const inIndex = `${name}:index/${member.charAt(0).toLowerCase()}${member.slice(1)}:${member}`;
+    return schemaOf(provider, qualifiedType(node)).pulumiToken ?? inIndex;
+  }
+
+  function withSecrets(key: string, args: Arguments, options: object): [Arguments, pulumi.CustomResourceOptions] {
+    const { pulumiSecrets = [] } = schemaOf(provider, key);
+    const given = pulumiSecrets.filter((property) => args[property] !== undefined);
+    return [
+      { ...args, ...Object.fromEntries(given.map((property) => [property, pulumi.secret(args[property])])) },
+      { version, ...options, additionalSecretOutputs: [...pulumiSecrets] },
+    ];
+  }
 
   return {
     provider(subject, args, options) {
       // A provider's settings are strings, so Pulumi's SDKs send the others as JSON.
       const text = (value: unknown): unknown => (isText(value) ? value : pulumi.jsonStringify(value));
       const settings = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, text(value)]));
-      return new GenericProvider(name, subject.name, settings, options);
+      return new GenericProvider(name, subject.name, ...withSecrets("provider", settings, options));
     },
     resource(node, args, options) {
       // A resource has an Output only for the properties that it is registered with.
       const outputs = Object.fromEntries(attributesUsed(graph, node).map((attribute) => [attribute, undefined]));
-      return new GenericResource(token(pascalCase(node.type)), node.name, { ...outputs, ...args }, options);
+      return new GenericResource(tokenOf(node), node.name, ...withSecrets(node.type, { ...outputs, ...args }, options));
     },
-    lookUp: (node, args, options) => pulumi.runtime.invokeOutput(token(`get${pascalCase(node.type)}`), args, options),
+    lookUp: (node, args, options) => pulumi.runtime.invokeOutput(tokenOf(node), args, { version, ...options }),
   };
 }
 

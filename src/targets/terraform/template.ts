@@ -1,16 +1,17 @@
 import { memoised } from "../../base/memo.js";
-import { Base64, Concat, Input, type Ref, type Text } from "../../graph/value.js";
+import { Base64, Concat, type Deferred, Input, SecretInput, type Text } from "../../graph/value.js";
 
 /** Gives the piece of template that stands for a deploy-time value. */
-export type Splice = (value: Ref | Input) => string;
+export type Splice = (value: Deferred) => string;
 
 /** Prints text as the Terraform template that evaluates to it. Terraform JSON reads every string as a template. */
 export function template(text: Text, splice: Splice = spliceAddress): string {
   return typeof text === "string" ? escapeBare(text) : print(text, splice, escapeBare);
 }
 
-export function spliceAddress(value: Ref | Input): string {
+export function spliceAddress(value: Deferred): string {
   if (value instanceof Input) throw new Error("A value from the calling program cannot be written to a file.");
+  if (value instanceof SecretInput) return `\${var.${value.name}}`;
   return `\${${value.node}.${snakeCase(value.attribute)}}`;
 }
 

@@ -32,6 +32,9 @@ export const stem = (name: string) =>
 
 export const placeholder = (subject: string, attribute: string) => `<${subject} ${stem(attribute)}>`;
 
+/** What each engine is given for a secret input. */
+export const secretValue = (name: string) => `value-of-${name}`;
+
 export function lookupName(type: string, args: unknown): string {
   return `${type}.${createHash("sha256").update(JSON.stringify(args)).digest("hex").slice(0, 8)}`;
 }
@@ -74,6 +77,7 @@ export function deploymentOfTerraform({ provider, resource = {}, data = {}, loca
       source,
       (expression) => {
         const [address, attribute] = split(expression);
+        if (address === "var") return secretValue(attribute);
         const lookup = lookups.get(address);
         dependencies.push(...(lookup ? deployed(lookup).dependencies : [address]));
         return placeholder(lookup ? nameOf(address) : address, attribute);

@@ -1,10 +1,14 @@
+import { readFileSync } from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
 import { MockMonitor } from "@pulumi/pulumi/runtime/mocks.js";
 import { vi } from "vitest";
 import { pulumiDeclaration } from "../../../scripts/schemas/declarations.mjs";
 import { sortedBy, sortedSet } from "../../../src/base/order.js";
 import { providers } from "../../../src/providers/index.js";
-import { type Deployment, lookupName, placeholder, plain, stem } from "./deployment.js";
+import { type Deployment, lookupName, placeholder, plain, secretValue, stem } from "./deployment.js";
+
+/** Those that the examples ask for. */
+const SECRET_INPUTS = ["digitalocean_cluster_token"];
 
 export interface Registration {
   type: string;
@@ -12,6 +16,9 @@ export interface Registration {
   parent: string;
   provider: string;
   inputs: Record<string, unknown>;
+  secretInputs: string[];
+  secretOutputs: string[];
+  version: string;
   dependencies: string[];
   protect: boolean;
   deleteBeforeReplace: boolean;
@@ -38,9 +45,18 @@ const packaged = (token: string) =>
       .toLowerCase(),
   );
 
+/** The same for the providers that are registered by token. */
+const BY_TOKEN = new Map(
+  providers.flatMap(({ schema }) =>
+    Object.entries(schema).flatMap(([type, { pulumiToken }]) =>
+      pulumiToken && type !== "provider" ? [[pulumiToken, type] as const] : [],
+    ),
+  ),
+);
+
 /** From a token such as `aws:ec2/vpc:Vpc` or `aws:index/getCallerIdentity:getCallerIdentity`. */
 export function terraformType(token: string): string | undefined {
-  return packaged(token)?.type;
+  return packaged(token)?.type ?? BY_TOKEN.get(token);
 }
 
 /** By token, the Terraform type and readable attributes of what a provider without a package has. */
@@ -48,8 +64,24 @@ type Unpackaged = Record<string, { type: string; attributes: string[] }>;
 
 /** Only what the SDK declares can be read back. */
 function declaredAttributes(token: string): string[] {
+  const type = BY_TOKEN.get(token);
+  if (type) return generatedAttributes(type);
   const { pulumiPackage, pulumiExport } = packaged(token) ?? {};
   return [...pulumiDeclaration(pulumiPackage, pulumiExport).attributes.keys()];
+}
+
+/** Without a package, what the generator found in the SDK for Python, which an end-to-end test holds it to. */
+function generatedAttributes(key: string): string[] {
+  const type = key.replace(/^data\./, "");
+  const text = readFileSync(`src/providers/${type.split("_")[0]}/resource-types.ts`, "utf8");
+  const catalogue = text.split(/^export interface /m).at(type === key ? 1 : 2) ?? "";
+  const [, attributes = ""] = new RegExp(` ${type}: [^]*? attribute:([^}]*)`).exec(catalogue) ?? [];
+  return attributes.match(/\w+/g) ?? [];
+}
+
+/** The names of the arguments that hold a secret. */
+function secretsIn(inputs: Record<string, unknown>): string[] {
+  return Object.keys(inputs).filter((name) => JSON.stringify(inputs[name]).includes(pulumi.runtime.specialSecretSig));
 }
 
 /** The SDK marks some arguments, such as an object's content, as secret. */
@@ -68,13 +100,19 @@ export async function runUnderMocks(
     const names = unpackaged[token]?.attributes ?? declaredAttributes(token);
     return Object.fromEntries(names.map((name) => [name, placeholder(subject, name)]));
   };
+  // The engine does this for the outputs that a resource asks it to.
+  const concealed = (token: string, state: Record<string, unknown>) => {
+    const request = spy.mock.calls.findLast(([each]) => each.getType() === token)?.[0];
+    const secrets: string[] = request?.getAdditionalsecretoutputsList() ?? [];
+    return { ...state, ...Object.fromEntries(secrets.map((name) => [name, pulumi.secret(state[name])])) };
+  };
   const calls: pulumi.runtime.MockCallArgs[] = [];
   const mocks: pulumi.runtime.Mocks = {
     newResource({ type: token, name }) {
       const type = typeOf(token);
       if (!type) return { id: name, state: {} };
       const { id, urn: _, ...state } = attributes(token, `${type}.${name}`);
-      return { id, state };
+      return { id, state: concealed(token, state) };
     },
     call(call) {
       calls.push(call);
@@ -83,6 +121,7 @@ export async function runUnderMocks(
     },
   };
   await pulumi.runtime.setMocks(mocks, "keelson", stack);
+  pulumi.runtime.setAllConfig(Object.fromEntries(SECRET_INPUTS.map((name) => [`keelson:${name}`, secretValue(name)])));
 
   // The mocks themselves are told nothing of parents, dependencies or options.
   const spy = vi.spyOn(MockMonitor.prototype, "registerResource");
@@ -96,6 +135,9 @@ export async function runUnderMocks(
         parent: request.getParent(),
         provider: request.getProvider(),
         inputs: revealed(request.getObject().toJavaScript()),
+        secretInputs: secretsIn(request.getObject().toJavaScript()),
+        secretOutputs: request.getAdditionalsecretoutputsList(),
+        version: request.getVersion(),
         dependencies: request.getDependenciesList(),
         protect: request.getProtect(),
         deleteBeforeReplace: request.getDeletebeforereplace(),
@@ -132,10 +174,10 @@ export function deploymentOfPulumi({
         replaceWith: sortedSet(replaceWith.map(addressOf)),
       },
     ]);
-  // The SDK adds the two skip settings, and sends a provider's lists as JSON.
+  // The SDKs add some settings, and send a provider's lists as JSON.
   const settings = ({ inputs }: Registration) =>
     Object.entries(inputs)
-      .filter(([name]) => name !== "skipCredentialsValidation" && name !== "skipRegionValidation")
+      .filter(([name]) => !/^(skipCredentialsValidation|skipRegionValidation|apiEndpoint)$/.test(name))
       .map(([name, value]) => [name, /^[[{]/.test(`${value}`) ? JSON.parse(`${value}`) : value]);
   const configured = registrations.filter(({ type }) => type.startsWith("pulumi:providers:"));
   return {
