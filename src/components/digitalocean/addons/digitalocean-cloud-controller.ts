@@ -2,7 +2,7 @@ import type { IEnvVar } from "kubernetes-models/v1";
 import { cloudControllerFor } from "../../../addons/cloud-controller.js";
 import type { AddonDefinition, AddonInput } from "../../../model/addons/definition.js";
 import { deployValue } from "../../../model/addons/deploy-values.js";
-import { clusterTag } from "../names.js";
+import { ownerTag } from "../names.js";
 import { credentials } from "./token.js";
 
 /** The first release on each Kubernetes minor's libraries, by its last number. Newest first. */
@@ -49,7 +49,7 @@ function settingsOf({ cluster }: AddonInput): IEnvVar[] {
   return [
     { name: "REGION", value: cluster.region },
     // It tags load balancers with this, after `k8s:`.
-    { name: "DO_CLUSTER_ID", value: clusterTag(cluster.name) },
+    { name: "DO_CLUSTER_ID", value: ownerTag(cluster.name) },
     { name: "DO_CLUSTER_VPC_ID", value: deployValue("network.id") },
     // This type reaches node ports from within the VPC. The other needs each Service's port open to the internet.
     { name: "DEFAULT_LB_TYPE", value: "REGIONAL" },

@@ -25,7 +25,7 @@ const CALLS: Readonly<Record<string, Calls>> = {
     // Octavia also reads from Neutron with its caller's token, and what it reads depends on its provider.
     GET: "**",
     POST: "floatingips security-groups security-group-rules",
-    PUT: "floatingips/* ports/*",
+    PUT: "floatingips/* ports/* routers/* routers/*/add_extraroutes routers/*/remove_extraroutes",
     DELETE: "floatingips/* security-groups/* security-group-rules/* ports/*/tags/*",
   },
   "load-balancer": { GET: "lbaas/**", POST: "lbaas/**", PUT: "lbaas/**", DELETE: "lbaas/**" },

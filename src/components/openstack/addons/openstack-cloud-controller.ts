@@ -16,18 +16,26 @@ export const RELEASES: Releases = {
   ],
 };
 
-const CA_BUNDLE = "/etc/ssl/certs";
+const SYSTEM_CAS = "/etc/ssl/certs";
+/** Every master has it, and cloud.conf names it if it is not empty. */
+const SITE_CA = "/etc/kubernetes/cloud-ca.crt";
 
-/** The credential is in cloud.conf. A site's own CA is trusted if the master trusts it. */
+/** The credential is in cloud.conf. The pods trust the CAs that their master does. */
 export const credentials: PodCredentials = {
   ...MACHINE_CREDENTIALS,
-  volumes: [{ name: "trusted-cas", hostPath: { path: CA_BUNDLE, type: "Directory" } }],
-  volumeMounts: [{ name: "trusted-cas", mountPath: CA_BUNDLE, readOnly: true }],
+  volumes: [
+    { name: "system-cas", hostPath: { path: SYSTEM_CAS, type: "Directory" } },
+    { name: "site-ca", hostPath: { path: SITE_CA, type: "File" } },
+  ],
+  volumeMounts: [
+    { name: "system-cas", mountPath: SYSTEM_CAS, readOnly: true },
+    { name: "site-ca", mountPath: SITE_CA, readOnly: true },
+  ],
 };
 
 export const cloudController: AddonDefinition = cloudControllerFor({
   name: "openstack-cloud-controller",
-  description: "On OpenStack, initialises nodes, and creates Services' load balancers in Octavia.",
+  description: "On OpenStack, initialises nodes, and creates routes and Services' load balancers.",
   releases: RELEASES,
   permissions: null,
   builtFor: minorOf,
