@@ -4,6 +4,7 @@ import type { Engine } from "./files.js";
 import { environment, indented, PIPELINES, type Steps } from "./steps.js";
 
 export interface CloudSignIn {
+  readonly name: string;
   readonly title: string;
   readonly signIn: CiSignIn;
   /** See `CloudProfile`. */
@@ -16,7 +17,7 @@ export const usesOidc = (signIn: CiSignIn): signIn is OidcSignIn => "action" in 
 export function signInsOf(names: readonly string[]): CloudSignIn[] {
   return clouds.flatMap(({ profile: { name, title, standaloneMachines = false }, deploy }) =>
     deploy && (names.length > 0 ? names.includes(name) : usesOidc(deploy.ciSignIn))
-      ? { title, signIn: deploy.ciSignIn, standaloneMachines }
+      ? { name, title, signIn: deploy.ciSignIn, standaloneMachines }
       : [],
   );
 }

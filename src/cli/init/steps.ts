@@ -22,7 +22,7 @@ interface Pipeline {
   /** Shell that gives later steps a sensitive input, from a command that prints it. */
   setInput(name: string, printer: string): string;
   /** Where a rolling update has the engine make each machine again: the shell that comes first, and its flags. */
-  readonly replacing: { readonly first: readonly string[]; readonly flags: readonly string[] };
+  readonly replacing: { readonly first: readonly string[]; readonly flags: string | null };
 }
 
 // Without --no, a workspace that lacks Keelson would fetch whichever package has its name.
@@ -102,7 +102,7 @@ function terraform(folder: string, render: Steps): Omit<Pipeline, "check" | "dep
     replacing: {
       // Without a change to apply, nothing has done this yet.
       first: [`terraform -chdir="${folder}/$CLUSTER" init -input=false`],
-      flags: folder === TERRAFORM_OUT ? [] : [`--out ${folder}`],
+      flags: folder === TERRAFORM_OUT ? null : `--out ${folder}`,
     },
   };
 }
@@ -135,7 +135,7 @@ ${environment(PULUMI_LOGIN)}`,
   ],
   login: PULUMI_LOGIN,
   setInput: (name, printer) => `${printer} | pulumi config set --non-interactive --secret --stack "$CLUSTER" ${name}`,
-  replacing: { first: [], flags: [`--apply-command "pulumi up --non-interactive --yes --refresh --stack $CLUSTER"`] },
+  replacing: { first: [], flags: `--apply-command "pulumi up --non-interactive --yes --refresh --stack $CLUSTER"` },
 };
 
 const CDKTF_APP = "node keelson-cdktf.mjs";

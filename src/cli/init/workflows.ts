@@ -51,18 +51,31 @@ const FIND_STALE = `- name: Look for an unfinished rolling update
     stale=$(${KEELSON} rolling-update "$CLUSTER" --list)
     if [[ -n $stale ]]; then echo found=true >>"$GITHUB_OUTPUT"; fi`;
 
-/** Without scaling groups, the rolling update runs the engine. */
-function rollSteps(engine: Engine, runsEngine: boolean): string {
-  const { login, replacing } = PIPELINES[engine];
-  const { first, flags } = runsEngine ? replacing : { first: [], flags: [] };
+/** On a cloud without scaling groups, the rolling update runs the engine. On another, it refuses to be told how. */
+function engineScript(engine: Engine, signIns: readonly CloudSignIn[]): string[] {
+  const { first, flags } = PIPELINES[engine].replacing;
+  const script = [...first, ...(flags === null ? [] : [`flags=(${flags} "\${flags[@]}")`])];
+  const clouds = signIns.filter(({ standaloneMachines }) => standaloneMachines).map(({ name }) => name);
+  if (clouds.length === 0) return [];
+  if (clouds.length === signIns.length) return script;
+  return [
+    `cloud=$(${KEELSON} get clusters -o json | jq -r '.[] | select(.name == env.CLUSTER) | .cloud')`,
+    `if [[ ${clouds.map((name) => `$cloud == ${name}`).join(" || ")} ]]; then`,
+    indented(script.join("\n"), 2),
+    "fi",
+  ];
+}
+
+function rollSteps(engine: Engine, signIns: readonly CloudSignIn[]): string {
+  const forEngine = engineScript(engine, signIns);
   const script = [
-    ...first,
     `read -ra flags <<<"\${ROLL_FLAGS//[$'\\r\\n']/ }"`,
-    [`${KEELSON} rolling-update "$CLUSTER" --yes`, ...flags, `"\${flags[@]}"`].join(" "),
+    ...forEngine,
+    `${KEELSON} rolling-update "$CLUSTER" --yes "\${flags[@]}"`,
   ];
   return `- name: Replace stale instances
   if: ${ROLLS}
-${environment({ ROLL_FLAGS: "vars.KEELSON_ROLL_FLAGS", ...(runsEngine && login) })}
+${environment({ ROLL_FLAGS: "vars.KEELSON_ROLL_FLAGS", ...(forEngine.length > 0 && PIPELINES[engine].login) })}
   run: |
     stale=$(${KEELSON} rolling-update "$CLUSTER" --list)
     if [[ -n $stale ]]; then
@@ -75,10 +88,6 @@ ${indented(script.join("\n"), 6)}
 
 export function clusterWorkflow(engine: Engine, signIns: readonly CloudSignIn[]): string {
   const { prepare, plan, apply } = PIPELINES[engine];
-  const roll = rollSteps(
-    engine,
-    signIns.some(({ standaloneMachines }) => standaloneMachines),
-  );
   const setUp = [CHECKOUT, ...(prepare.includes(INSTALL[0]) ? [] : onlyIf(ROLLS, INSTALL)), ...prepare];
   return `# Plans and applies one cluster, for keelson-deploy.yml.
 name: Keelson deploy cluster
@@ -130,6 +139,6 @@ ${steps(...setUp, ...signInSteps(signIns, engine, "PLAN"), ...plan, FIND_STALE)}
     runs-on: ubuntu-latest
     environment: \${{ inputs.environment }}
 ${permissions(signIns)}
-${steps(...setUp, ...signInSteps(signIns, engine, "APPLY"), ...onlyIf("needs.plan.outputs.changed == 'true'", apply), roll)}
+${steps(...setUp, ...signInSteps(signIns, engine, "APPLY"), ...onlyIf("needs.plan.outputs.changed == 'true'", apply), rollSteps(engine, signIns))}
 `;
 }
