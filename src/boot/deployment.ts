@@ -17,6 +17,8 @@ export type Deployment = {
     readonly name: string;
     readonly address: Text;
     readonly publicAddress: Text | null;
+    /** Where a master's addresses change with its machine: the machine that has these. */
+    readonly providerId?: Text;
     /** By etcd cluster. */
     readonly volumes: Readonly<Record<string, Text>>;
   }[];

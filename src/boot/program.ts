@@ -48,7 +48,12 @@ import tokenWebhook from "./program/optional/token-webhook.sh";
 import units from "./program/optional/units.sh";
 import volumes from "./program/optional/volumes.sh";
 import warmPool from "./program/optional/warm-pool.sh";
+import override from "./program/override.sh";
 import packages from "./program/packages.sh";
+import addresses from "./program/standalone/addresses.sh";
+import locks from "./program/standalone/locks.sh";
+import peers from "./program/standalone/peers.sh";
+import writes from "./program/standalone/writes.sh";
 import steps from "./program/steps.sh";
 import versions from "./program/versions.sh";
 
@@ -60,14 +65,21 @@ export interface Adapter {
   readonly machine: string;
   /** `cloud_attach` and `cloud_machine`, which only masters run. */
   readonly master: string;
-  /** `cloud_secret`, for clusters with registry credentials. */
-  readonly secret: string;
+  /** `cloud_secret`, for clusters with registry credentials, if the cloud keeps secrets. */
+  readonly secret?: string;
   /** `cloud_publish` and `cloud_public_url`, if the cloud can trust service accounts' tokens. */
   readonly discovery?: string;
   /** `cloud_volume`, if groups can mount volumes. */
   readonly volumes?: string;
   /** `cloud_enter_service`, if the cloud has warm pools. */
   readonly warmPool?: string;
+  /** If its machines are standalone. Masters then expect no conditional writes of the store. */
+  readonly standalone?: {
+    /** Hands the controllers their credential, by overriding one of the masters' functions. */
+    readonly controllers: string;
+    /** Whether a master that is replaced may come back at another private address. */
+    readonly mastersChangeAddress: boolean;
+  };
   /** The variables that those scripts read. Values hold no quote, backslash, dollar sign or line break. */
   environment(topology: Topology, bucket: Text): Readonly<Record<string, Text>>;
 }
@@ -162,6 +174,7 @@ export function programParts(adapter: Adapter): ProgramPart[] {
     },
     ...credentialParts(adapter),
     ...hostParts(adapter),
+    ...standaloneParts(adapter),
   ];
 }
 
@@ -208,6 +221,28 @@ function hostParts(adapter: Adapter): ProgramPart[] {
       role: "node",
       isNeeded: (_, group) => group.warmPool !== undefined,
       files: scripts({ "optional/warm-pool": warmPool, "cloud/warm-pool": adapter.warmPool }),
+    },
+  ];
+}
+
+function standaloneParts({ standalone }: Adapter): ProgramPart[] {
+  if (!standalone) return [];
+  const { controllers, mastersChangeAddress } = standalone;
+  return [
+    {
+      name: "standalone",
+      role: mastersChangeAddress ? null : "master",
+      files: scripts({ override, ...(mastersChangeAddress && { "standalone/addresses": addresses }) }),
+    },
+    {
+      name: "standalone-master",
+      role: "master",
+      files: scripts({
+        "standalone/controllers": controllers,
+        "standalone/locks": locks,
+        "standalone/writes": writes,
+        ...(mastersChangeAddress && { "standalone/peers": peers }),
+      }),
     },
   ];
 }

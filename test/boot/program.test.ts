@@ -97,6 +97,7 @@ describe("an edit to a script", () => {
   /** The groups that run a script with every feature, and with none. */
   const RUNNERS = [
     [/^(master\/|cloud\/master)/, [MASTER], [MASTER]],
+    [/^(standalone\/|override)/, [], []],
     [/^node\//, ["gpus", "nodes"], ["nodes"]],
     [/^optional\/(backup|pod-addresses|staged|issuers|encryption|token-webhook)|discovery/, [MASTER], []],
     [/volumes|warm-pool/, ["gpus", "nodes"], []],

@@ -1,0 +1,20 @@
+import type { Adapter } from "../../../boot/program.js";
+import { bucketsOf, spacesRegionOf } from "../names.js";
+import controllers from "./controllers.sh";
+import machine from "./machine.sh";
+import master from "./master.sh";
+import store from "./store.sh";
+
+/** The Spaces key and the API token come with each group's credentials. */
+export const adapter: Adapter = {
+  store,
+  machine,
+  master,
+  standalone: { controllers, mastersChangeAddress: true },
+  environment: (topology, bucket) => ({
+    KEELSON_STORE_REGION: spacesRegionOf(topology),
+    KEELSON_STORE_BUCKET: bucket,
+    KEELSON_NODES_BUCKET: bucketsOf(topology).nodes,
+    KEELSON_STORE_PREFIX: topology.store.prefix,
+  }),
+};

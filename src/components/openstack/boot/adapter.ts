@@ -1,0 +1,17 @@
+import type { Adapter } from "../../../boot/program.js";
+import controllers from "./controllers.sh";
+import machine from "./machine.sh";
+import master from "./master.sh";
+import store from "./store.sh";
+
+/** The variables that start with KEELSON_OS_ come with each group's credentials. */
+export const adapter: Adapter = {
+  store,
+  machine,
+  master,
+  standalone: { controllers, mastersChangeAddress: false },
+  environment: (topology, container) => ({
+    KEELSON_STORE_BUCKET: container,
+    KEELSON_STORE_PREFIX: topology.store.prefix,
+  }),
+};
