@@ -2,18 +2,22 @@ import type { PodCredentials } from "../../../model/addons/credentials.js";
 
 const VERBS: Readonly<Record<string, string>> = {
   account: "read",
+  actions: "read",
   block_storage: "create read delete",
   block_storage_action: "create read",
-  block_storage_snapshot: "create read",
+  block_storage_snapshot: "create read delete",
   certificate: "read",
   droplet: "read",
+  image: "read",
   load_balancer: "create read update delete",
   regions: "read",
+  sizes: "read",
   snapshot: "read delete",
   tag: "create read",
+  vpc: "read",
 };
 
-/** The scopes that the API's specification gives for the calls of the cloud controller and the CSI driver. */
+/** The scopes for the calls of the cloud controller and the CSI driver, and those that DigitalOcean requires with them. */
 export const TOKEN_SCOPES: readonly string[] = Object.entries(VERBS).flatMap(([resource, verbs]) =>
   verbs.split(" ").map((verb) => `${resource}:${verb}`),
 );

@@ -5,7 +5,7 @@ import { causeOf } from "../../../operate/cause.js";
 import type { Leftover, Leftovers, Versions } from "../../../operate/delete/leftover.js";
 import { type S3Version, s3Versions } from "../../s3/operate/versions.js";
 import type { DigitalOceanTopology } from "../facts.js";
-import { bucketsOf, claimTag, clusterTag, holderOf, resourceName, roleTag, spacesRegionOf } from "../names.js";
+import { bucketsOf, claimTag, holderOf, ownerTag, resourceName, roleTag, spacesRegionOf } from "../names.js";
 import { type Api, openApi } from "./api.js";
 import * as all from "./collections.js";
 import { openSpaces, type Spaces } from "./store.js";
@@ -54,7 +54,7 @@ async function loadBalancers(api: Api, topology: DigitalOceanTopology): Promise<
   const own = new Set((await all.dropletsOf(api, topology)).map(({ id }) => id));
   const isOwn = ({ name, tag, tags, droplet_ids: targets, health_check: check }: all.LoadBalancer): boolean => {
     if (name === resourceName(topology.name, "api")) return false;
-    if (tags.length > 0) return tags.includes(`k8s:${clusterTag(topology.name)}`);
+    if (tags.length > 0) return tags.includes(`k8s:${ownerTag(topology.name)}`);
     const isOfService = !tag && (SERVICE_NAME.test(name) || check?.path === SERVICE_HEALTH_PATH);
     return isOfService && targets.length > 0 && targets.every((id) => own.has(id));
   };
