@@ -1,3 +1,4 @@
+import { groupBy } from "../base/order.js";
 import { stableChannel } from "../catalog/channel.js";
 import { resolveVersionLabel } from "../catalog/kubernetes.js";
 import { clouds } from "../components/clouds.js";
@@ -82,11 +83,19 @@ function cloudConfig(options: CreateOptions, cloud: CloudProfile): Draft | undef
   const fields = clouds.flatMap(({ profile }) =>
     Object.entries(profile.newCluster.cloudConfig ?? {}).flatMap(([option, field]) =>
       isOption(option) && (options[option] !== undefined || (profile === cloud && cloud.newCluster.needsCloudConfig))
-        ? [[field, from(option, options[option])]]
+        ? [{ path: field.split("."), value: from(option, options[option]) }]
         : [],
     ),
   );
-  return fields.length > 0 ? Object.fromEntries(fields) : undefined;
+  return fields.length > 0 ? nested(fields) : undefined;
+}
+
+function nested(fields: readonly { path: readonly string[]; value: Draft }[]): Draft {
+  const members = [...groupBy(fields, ({ path }) => path[0] ?? "")].map(([key, alike]) => {
+    const leaf = alike.find(({ path }) => path.length === 1);
+    return [key, leaf?.value ?? nested(alike.map(({ path, value }) => ({ path: path.slice(1), value })))];
+  });
+  return Object.fromEntries(members);
 }
 
 function settings({ administrators, kmsKey }: CreateOptions, { newCluster }: CloudProfile): Draft {

@@ -167,6 +167,21 @@ export interface CreateOptions {
   /** On GKE: each node's GPUs, as `nvidia-l4` or `type=nvidia-l4,count=2`. They decide the default `nodeSize`. */
   readonly accelerator?: string;
 
+  /** On OpenStack: the external network. Default: the site's only one. */
+  readonly osExtNet?: string;
+  /** On OpenStack: its subnet for the router and the machines' floating IPs. */
+  readonly osExtSubnet?: string;
+  /** On OpenStack: the subnets' DNS servers, with commas between them. */
+  readonly osDnsServers?: string;
+  /** On OpenStack: whether the site has Octavia. Default: not if only the other `os` options are given. */
+  readonly osOctavia?: boolean;
+  /** On OpenStack: Octavia's provider, such as `amphora` or `ovn`. Default: the site's. */
+  readonly osOctaviaProvider?: string;
+  /** On OpenStack: the external subnet for load balancers' floating IPs. */
+  readonly osLbFloatingSubnet?: string;
+  /** On OpenStack: Cinder's zones are not Nova's, so volumes name none. */
+  readonly osKubeletIgnoreAz?: boolean;
+
   /** Required on vSphere: the vCenter server. */
   readonly vsphereServer?: string;
   /** Required on vSphere: the datacenter. */

@@ -18,7 +18,8 @@ export interface SubnetLayout {
 }
 
 export function layOutSubnets(options: CreateOptions, cloud: CloudProfile, report: Report): SubnetLayout {
-  return cloud.subnetSpan === "zone" ? layOutByZone(options, report) : layOutByRegion(options, cloud, report);
+  const isByZone = cloud.subnetSpan === "zone" || cloud.newCluster.subnetPerZone;
+  return isByZone ? layOutByZone(options, report) : layOutByRegion(options, cloud, report);
 }
 
 /** A subnet for each zone, named after it; in a private topology, a utility subnet for each as well. */

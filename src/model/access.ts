@@ -38,10 +38,12 @@ function apiAccess(clients: readonly Source[], { api }: Facts): AccessRule[] {
 function sshAccess(clients: readonly Source[], { bastion }: Facts): AccessRule[] {
   const ssh = [tcp(SSH_PORT)];
   if (!bastion) return allow("SSH", clients, ["master", "node"], ssh);
+  const onward = allow("SSH", [party("bastion")], ["master", "node"], ssh);
+  if (bastion.isDirect) return [...allow("SSH", clients, ["bastion"], ssh), ...onward];
   return [
     ...allow("SSH", clients, ["bastion-balancer"], ssh),
     ...allow("SSH", [party("bastion-balancer")], ["bastion"], ssh),
-    ...allow("SSH", [party("bastion")], ["master", "node"], ssh),
+    ...onward,
   ];
 }
 

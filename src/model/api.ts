@@ -35,7 +35,7 @@ export function resolveApi(context: Context, network: Network, groups: readonly 
 }
 
 function needsLoadBalancer(
-  { spec, place, problems }: Context,
+  { spec, place, cloud, problems }: Context,
   network: Network,
   masters: readonly Group[],
   dns: DnsZone | null,
@@ -46,6 +46,8 @@ function needsLoadBalancer(
       problems.warn(at, "the API's name points to the load balancer, not to the masters", "Remove this field.");
     return true;
   }
+  const isWithout = cloud.profile.lacksLoadBalancers?.(spec);
+  if (isWithout || (spec.api?.dns && isWithout !== undefined)) return false;
   if (!spec.api?.dns) return dns === null || masters.some((master) => exposureOf(master, network) === "private");
   if (dns === null) {
     problems.error(at, "the cluster has no DNS records, so clients cannot find the masters", "Use api.loadBalancer.");

@@ -15,7 +15,7 @@ export function resolveBastion(
   groups: readonly Group[],
   dns: DnsZone | null,
 ): Bastion | null {
-  const { spec, manifest, problems } = context;
+  const { spec, manifest, cloud, problems } = context;
   const written = spec.topology?.bastion;
   const place = context.place.at("topology", "bastion");
   const targets = groups.filter(({ role }) => role === "bastion");
@@ -36,7 +36,14 @@ export function resolveBastion(
     problems.error(place, message, "Make masters and nodes private (--topology private), or leave the bastion out.");
   }
   const idle = written?.idleTimeoutSeconds;
-  if (idle !== undefined && idle < SHORTEST_IDLE_SECONDS) {
+  const isDirect = cloud.profile.directBastion;
+  if (idle !== undefined && isDirect) {
+    problems.warn(
+      place.at("idleTimeoutSeconds"),
+      "the bastion has no load balancer, so nothing times out",
+      "Remove it.",
+    );
+  } else if (idle !== undefined && idle < SHORTEST_IDLE_SECONDS) {
     const message = `the load balancer's idle timeout must be at least ${SHORTEST_IDLE_SECONDS} seconds, not ${idle}`;
     problems.warn(place.at("idleTimeoutSeconds"), message, `Write ${SHORTEST_IDLE_SECONDS} or more.`);
   }
@@ -55,18 +62,21 @@ export function resolveBastion(
     publicName: name === undefined ? null : servedName(context, dns, name, place.at("bastionPublicName")),
     balancer: {
       internal,
-      subnets: resolveLoadBalancerSubnets(context, {
-        network,
-        internal,
-        targets,
-        written: [],
-        place: place.at("loadBalancer"),
-      }),
+      subnets: isDirect
+        ? []
+        : resolveLoadBalancerSubnets(context, {
+            network,
+            internal,
+            targets,
+            written: [],
+            place: place.at("loadBalancer"),
+          }),
       listeners: [{ port: SSH_PORT, tls: null, idleTimeoutSeconds }],
       crossZone: true,
       securityGroupOverride: null,
       additionalSecurityGroups: sortedSet(written?.loadBalancer?.additionalSecurityGroups ?? []),
       accessLog: null,
     },
+    ...(isDirect && { isDirect }),
   };
 }

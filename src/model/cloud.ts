@@ -30,7 +30,7 @@ export interface CloudProfile {
   /** The prefix lengths that a subnet may have. */
   readonly prefixLengths: PrefixLengths;
   /** The shapes of its IDs. A cloud has no use for a kind that it leaves out. */
-  readonly ids: { readonly [Kind in "network" | "subnet" | "prefixList"]?: IdShape };
+  readonly ids: { readonly [Kind in "network" | "subnet" | "securityGroup" | "prefixList"]?: IdShape };
   /** Matches a `dnsZone` that is an ID and not a name. Its first group is the bare ID. */
   readonly hostedZoneId: RegExp | null;
   /** Paths under `spec`, such as `subnets[].egress`, that it acts on and some other cloud does not. */
@@ -45,7 +45,9 @@ export interface CloudProfile {
     /** What goes with a `discoveryStore`. */
     readonly discovery?: ClusterSpec["serviceAccountIssuerDiscovery"];
     readonly weaveMtu?: number;
-    /** The options of its own, and the field under `cloudConfig` that each fills. */
+    /** It gets a subnet for each zone, as in kOps, although the cloud's subnets span the region. */
+    readonly subnetPerZone?: true;
+    /** The options of its own, and the dotted path under `cloudConfig` that each fills. */
     readonly cloudConfig?: { readonly [Option in OptionName]?: string };
     /** None of those is optional. */
     readonly needsCloudConfig?: true;
@@ -76,6 +78,13 @@ export interface CloudProfile {
   volumeTypeFor(machineType: string): string;
   /** Its load balancers pass packets through unchanged, so they listen on the port that the machines do. */
   readonly loadBalancersKeepPort: boolean;
+  /** A bastion keeps a public address of its own when it is replaced, so it needs no load balancer. */
+  readonly directBastion?: true;
+  /**
+   * Left out unless clients may reach the API at a master's address, without DNS. It says whether a manifest that asks
+   * for no load balancer gets none, for a site that may have none to give.
+   */
+  lacksLoadBalancers?(spec: ClusterSpec): boolean;
   /** The URL scheme of its object store. */
   readonly storeScheme: string;
   /** How a customer's key is named. Left out if the store cannot have one. */

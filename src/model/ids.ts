@@ -7,7 +7,7 @@ export function prefixed(what: string, prefix: string): IdShape {
 }
 
 /** Checks the IDs of existing resources against the cloud's formats. */
-export function checkIds({ spec, place, cloud: { profile }, problems }: Context): void {
+export function checkIds({ spec, place, manifest, cloud: { profile }, problems }: Context): void {
   const check = (id: string | undefined, shape: IdShape | undefined, at: Place, kind: string): void => {
     if (id === undefined || shape?.pattern.test(id)) return;
     if (shape) problems.error(at, `${JSON.stringify(id)} is not ${shape.what}`, shape.remedy);
@@ -17,6 +17,12 @@ export function checkIds({ spec, place, cloud: { profile }, problems }: Context)
   check(spec.networkID, profile.ids.network, place.at("networkID"), "an existing network");
   for (const [index, { id }] of spec.subnets.entries()) {
     check(id, profile.ids.subnet, place.at("subnets", index, "id"), "an existing subnet");
+  }
+  for (const group of manifest.groups) {
+    for (const [index, id] of (group.value.spec.additionalSecurityGroups ?? []).entries()) {
+      const at = group.place.at("spec", "additionalSecurityGroups", index);
+      check(id, profile.ids.securityGroup, at, "an existing security group");
+    }
   }
   for (const field of ["kubernetesApiAccess", "sshAccess", "nodePortAccess"] as const) {
     for (const [index, source] of (spec[field] ?? []).entries()) {

@@ -28,7 +28,8 @@ export function resolveLoadBalancerSubnets(context: Context, choice: SubnetChoic
   const chosen = written.length > 0 ? checkWritten(context, choice) : suitableSubnets(context, choice);
   const subnets = network.subnets.filter(({ name }) => chosen.some((subnet) => subnet.name === name));
   const zones = new Set(subnets.map(({ zone }) => zone));
-  const unreached = targets.flatMap((group) => group.zones).find((zone) => !zones.has(zone));
+  const isZonal = context.cloud.profile.subnetSpan === "zone";
+  const unreached = targets.flatMap((group) => group.zones).find((zone) => isZonal && !zones.has(zone));
 
   if (chosen.length === 0 && written.length === 0) {
     const remedy = "Add a Utility subnet in each zone, or set the load balancer's type to Internal.";

@@ -3,6 +3,7 @@ import { chooseFrom } from "../base/suggest.js";
 import type { Placed } from "../manifest/cluster-manifest.js";
 import type { InstanceGroupSpec } from "../manifest/kops/instance-group.js";
 import type { Context } from "./cloud.js";
+import { hasSiteZones } from "./region.js";
 import type { Group, Network, Role, Subnet } from "./topology.js";
 
 export type Placement = Pick<Group, "subnets" | "zones" | "publicAddress">;
@@ -43,7 +44,11 @@ export function resolvePlacement(
     problems.error(at, `${names.join(", ")} mix private and public subnets`, "Make a group for each kind.");
   }
 
-  const publicAddress = privateCount === 0 && spec.associatePublicIp !== false;
+  const isReachable =
+    role === "bastion" && cloud.profile.directBastion
+      ? context.spec.topology?.bastion?.loadBalancer?.type !== "Internal"
+      : privateCount === 0;
+  const publicAddress = isReachable && spec.associatePublicIp !== false;
   if (!publicAddress && role !== "bastion" && subnets.some(({ egress }) => egress.via === "internet")) {
     const message = "instances in a public subnet cannot reach the internet without a public IP";
     const remedy = "To boot, they must reach the store and download packages: use private subnets, or an egress proxy.";
@@ -65,6 +70,14 @@ function resolveZones(
       problems.warn(at, `on ${profile.title}, a group's subnets decide its zones`, "Remove this, and list subnets.");
     }
     return ofSubnets;
+  }
+
+  if (hasSiteZones(profile)) {
+    const zones = written.length > 0 ? sortedSet(written) : ofSubnets;
+    if (role !== "master" || written.length < 2) return zones;
+    const kept = ofSubnets[0] ?? zones[0] ?? "";
+    problems.warn(at, `a master keeps its volumes, so it stays in ${kept}`, "Name exactly one.");
+    return [kept];
   }
 
   const [region] = spec.subnets.flatMap(({ region, zone = "" }) => region ?? profile.regionOf(zone) ?? []);

@@ -1,5 +1,10 @@
 import { sortedSet } from "../base/order.js";
-import type { Context } from "./cloud.js";
+import type { CloudProfile, Context } from "./cloud.js";
+
+/** On a private cloud, whose operator names the zones. Its manifests need state no region, and a group no zone. */
+export function hasSiteZones(profile: CloudProfile): boolean {
+  return profile.regionOf(profile.exampleZone) === "";
+}
 
 /** The one region that the subnets' zones lie in. */
 export function resolveRegion({ spec, place, cloud: { profile }, problems }: Context): string {
@@ -8,6 +13,7 @@ export function resolveRegion({ spec, place, cloud: { profile }, problems }: Con
     if (zone === undefined && profile.subnetSpan === "region") {
       const regionAt = place.at("subnets", index, "region");
       if (region !== undefined && profile.isRegion(region)) return [{ region, at: regionAt }];
+      if (region === undefined && hasSiteZones(profile)) return [];
       const message = region === undefined ? "a subnet needs a region" : `${region} is not a region of ${profile.name}`;
       problems.error(regionAt, message, `Give one such as ${profile.regionOf(profile.exampleZone)}.`);
       return [];

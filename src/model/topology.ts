@@ -245,7 +245,7 @@ export interface DnsZone {
 }
 
 export interface Api {
-  /** The name that clients use, or null when they use the load balancer's own. */
+  /** The name that clients use, or null when they use the load balancer's own, or a master's address. */
   readonly publicName: string | null;
   /** The name that machines use. It lives in their hosts files, not in DNS. */
   readonly internalName: string;
@@ -285,6 +285,8 @@ export interface Listener {
 export interface Bastion {
   readonly publicName: string | null;
   readonly balancer: LoadBalancer;
+  /** Clients reach its machines at their own addresses. `balancer` is then not built, and has no subnets. */
+  readonly isDirect?: true;
 }
 
 /** A role or a load balancer: what a firewall rule can name as its source or target. */

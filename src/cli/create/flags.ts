@@ -99,7 +99,7 @@ export const optionFlags = {
     networking: flag("text", "--networking <mode>", "kubenet, cilium, calico, flannel, amazonvpc, cni and others"),
     networkCidr: flag("list", "--network-cidr <ranges>", "the network's range, then any more that it has"),
     associatePublicIp: flag("boolean", "--associate-public-ip", "for machines in public subnets (default: true)"),
-    vpc: flag("text", "--vpc <id>", "an existing network", "--network-id"),
+    vpc: flag("text", "--vpc <id>", "an existing network", "--network-id", "--os-network"),
     subnets: flag("list", "--subnets <ids>", "existing subnets, one a zone, each ID or ID=ZONE:CIDR"),
     utilitySubnets: flag("list", "--utility-subnets <ids>", "existing public subnets for a private topology"),
     takenRanges: flag("list", "--taken-ranges <ranges>", "ranges in --vpc to avoid; with --network-cidr, no look-up"),
@@ -137,6 +137,15 @@ export const optionFlags = {
     spot: flag("boolean", "--spot", "the nodes are Spot VMs"),
     accelerator: flag("text", "--accelerator <gpus>", "each node's GPUs, such as type=nvidia-l4,count=1"),
   },
+  "OpenStack:": {
+    osExtNet: flag("text", "--os-ext-net <network>", "the external network (default: the site's only one)"),
+    osExtSubnet: flag("text", "--os-ext-subnet <subnet>", "its subnet for the router and machines' floating IPs"),
+    osDnsServers: flag("text", "--os-dns-servers <addresses>", "for the subnets, such as 192.0.2.53,192.0.2.54"),
+    osOctavia: flag("boolean", "--os-octavia", "the site has Octavia, for the API's and Services' load balancers"),
+    osOctaviaProvider: flag("text", "--os-octavia-provider <name>", "such as amphora or ovn (default: the site's)"),
+    osLbFloatingSubnet: flag("text", "--os-lb-floating-subnet <subnet>", "the external subnet for load balancers"),
+    osKubeletIgnoreAz: flag("boolean", "--os-kubelet-ignore-az", "Cinder's zones are not Nova's, so volumes name none"),
+  },
   "vSphere (all required there):": {
     vsphereServer: flag("text", "--vsphere-server <host>", "the vCenter server"),
     vsphereDatacenter: flag("text", "--vsphere-datacenter <name>", "the datacenter"),
@@ -152,6 +161,7 @@ export const flagOf: Readonly<Record<OptionName, Flag>> = {
   ...optionFlags["Network:"],
   ...optionFlags["Access:"],
   ...optionFlags["GKE:"],
+  ...optionFlags["OpenStack:"],
   ...optionFlags["vSphere (all required there):"],
 };
 

@@ -65,11 +65,6 @@ export const foreignFlags: readonly ForeignFlag[] = [
     remedy: "For Spot Instances, set a group's mixedInstancesPolicy or maxPrice.",
   }),
   ...ignored(
-    `os-dns-servers= os-ext-net= os-ext-subnet= os-kubelet-ignore-az os-lb-floating-subnet= os-network= os-octavia
-    os-octavia-provider=`,
-    "Keelson cannot deploy to OpenStack, and leaves this setting out of the manifest",
-  ),
-  ...ignored(
     "azure-admin-user= azure-resource-group-name= azure-route-table-name= azure-subscription-id= azure-tenant-id=",
     "this is only for Azure, which Keelson does not support",
   ),

@@ -14,11 +14,15 @@ export function entrancesOf({ api, bastion, access, groups }: Topology): Part[] 
   const apiBalancer =
     api.balancer && balancerPart("api", "API load balancer", api.publicName, api.balancer, having("master"));
   const sshBalancer =
-    bastion && balancerPart("ssh", "Bastion load balancer", bastion.publicName, bastion.balancer, having("bastion"));
+    bastion && !bastion.isDirect
+      ? balancerPart("ssh", "Bastion load balancer", bastion.publicName, bastion.balancer, having("bastion"))
+      : null;
   const apiTitle = apiBalancer ? "API clients" : phrase("API clients", api.publicName);
   return [
     clientsPart("api", apiTitle, externalSources(toApi), apiBalancer ? [apiBalancer.id] : having("master")),
-    ...sshClients(externalSources(toSsh), sshBalancer),
+    ...(bastion?.isDirect
+      ? [clientsPart("ssh", phrase("SSH clients", bastion.publicName), externalSources(toSsh), having("bastion"))]
+      : sshClients(externalSources(toSsh), sshBalancer)),
     ...[apiBalancer, sshBalancer].filter((part) => part !== null),
   ];
 }

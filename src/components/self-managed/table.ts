@@ -1,7 +1,16 @@
 import { groupBy } from "../../base/order.js";
 import { columns, type Row, table } from "../../base/table.js";
 import { mostMachinesOf } from "../../model/capacity.js";
-import type { AccessRule, Egress, Group, LoadBalancer, Topology, Traffic, Volume } from "../../model/topology.js";
+import type {
+  AccessRule,
+  Bastion,
+  Egress,
+  Group,
+  LoadBalancer,
+  Topology,
+  Traffic,
+  Volume,
+} from "../../model/topology.js";
 
 /** A cluster at a glance, as plain text without a final newline. */
 export function selfManagedTable(topology: Topology): string {
@@ -36,10 +45,7 @@ function summary(topology: Topology): Row[] {
     ["Pods", `${pods.podCidr} with ${pods.plugin}; services ${pods.serviceCidr}`],
     ["DNS", dns ? `${dns.visibility} zone ${"id" in dns.zone ? dns.zone.id : dns.zone.name}` : "none"],
     ["API", endpoint(api.publicName, api.balancer)],
-    [
-      "Bastion",
-      bastion ? endpoint(bastion.publicName, bastion.balancer) : hasBastionGroup ? "no load balancer" : "none",
-    ],
+    ["Bastion", bastion ? bastionEndpoint(bastion) : hasBastionGroup ? "no load balancer" : "none"],
     ["SSH key", sshKeyOf(sshKey)],
     ...(proxy ? [["Proxy", proxy.url]] : []),
     ["Store", store.bucket ? `${store.bucket}/${store.prefix}` : "a bucket of its own"],
@@ -53,6 +59,10 @@ function endpoint(name: string | null, balancer: LoadBalancer | null): string {
   const ports = balancer.listeners.map(({ port, tls }) => (tls ? `${port} (TLS)` : port)).join(" and ");
   const through = `${balancer.internal ? "an internal" : "a public"} load balancer on port ${ports}`;
   return name ? `${name}, through ${through}` : through;
+}
+
+function bastionEndpoint({ publicName, balancer, isDirect }: Bastion): string {
+  return isDirect ? [publicName, "at its own address"].filter(Boolean).join(", ") : endpoint(publicName, balancer);
 }
 
 function sshKeyOf(key: Topology["sshKey"]): string {

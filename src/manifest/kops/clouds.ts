@@ -2,6 +2,7 @@ import * as z from "zod";
 import { matching } from "../scalars.js";
 import { inLowerCase } from "../spelling.js";
 import { addonFields } from "./addons.js";
+import { openstackConfig } from "./openstack.js";
 
 const name = z.string().min(1);
 
@@ -25,6 +26,7 @@ export const clusterClouds = {
         .describe(
           "Compute Engine: the service account that nodes run as. Masters keep their own, which alone reads the keys.",
         ),
+      openstack: openstackConfig.optional(),
       vSphereServer: inLowerCase(name).optional().describe("vSphere: the vCenter server."),
       vSphereDatacenter: name.optional().describe("vSphere: the datacenter."),
       vSphereResourcePool: name.optional().describe("vSphere: the resource pool."),

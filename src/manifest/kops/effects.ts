@@ -6,6 +6,7 @@ import { addonFieldEffects, knownAddons } from "./addons.js";
 import { deploymentEffects } from "./effects-deployment.js";
 import { hostEffects } from "./effects-host.js";
 import { coreDnsEffects } from "./kube-dns.js";
+import { openstackEffects } from "./openstack.js";
 
 // What changing each field of kOps' documents can do. The settings of Kubernetes' own programs are declared by the
 // tables that judge them.
@@ -162,6 +163,7 @@ export const clusterEffects: Effects = effectsOf(
       fields(opaque("access-widened"), "gceServiceAccount"),
       fields(ROUTINE, "manageStorageClasses"),
     ),
+    openstackEffects,
     fields(risks("data-loss"), "encryptionConfig"),
     fields(ROUTINE, "ntp.managed"),
     within("kubeDNS", coreDnsEffects),

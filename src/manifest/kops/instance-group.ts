@@ -139,7 +139,10 @@ const spec = z.object({
     .optional()
     .describe("Extra volumes, which are attached. volumeMounts formats and mounts them."),
 
-  additionalSecurityGroups: z.array(securityGroupId).optional().describe("Existing security groups to attach as well."),
+  additionalSecurityGroups: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("Existing security groups to attach as well: IDs, or on OpenStack names too."),
   securityGroupOverride: securityGroupId
     .optional()
     .describe("An existing security group to use instead of the role's. Keelson adds its rules to it."),

@@ -10,7 +10,9 @@ export const apiVersion = z.enum([API_VERSION, "kops/v1alpha2"]);
 /** Metadata that kOps adds to what it prints. It does not affect the cluster, so it causes no warning. */
 export const objectMeta = {
   labels: labels.optional().describe(`${CLUSTER_LABEL} names the cluster that an object belongs to.`),
-  annotations: labels.optional().describe("Annotations for your own tools. Keelson ignores them."),
+  annotations: labels
+    .optional()
+    .describe("Annotations for your own tools. Keelson reads only kOps' openstack.kops.io/ ones, on a group."),
   creationTimestamp: z.string().optional().describe("Written by kOps. On a Cluster, see keelson.refuseKopsStore."),
   generation: z.int().optional().describe("Written by kOps, and ignored."),
 };

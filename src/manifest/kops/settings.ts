@@ -9,6 +9,7 @@ import { arn } from "./aws-ids.js";
 import { controlPlaneSettings } from "./control-plane.js";
 import { hostSettings } from "./host.js";
 import { discoveryBucket, serviceAccountPermissions } from "./identity.js";
+import { openstackSettings } from "./openstack.js";
 import { registrySettings } from "./registry.js";
 
 const roleArn = arn("an IAM role", "iam", "role/");
@@ -144,6 +145,7 @@ export const settings = z.object({
     ),
   aws: aws.optional(),
   google: computeEngine.optional(),
+  openstack: openstackSettings.optional(),
   discoveryBucket: discoveryBucket.optional(),
   etcd: etcdSettings.optional(),
   ...controlPlaneSettings,

@@ -39,6 +39,7 @@ export const profile: CloudProfile = {
   ids: {
     network: prefixed("a VPC ID", "vpc"),
     subnet: prefixed("a subnet ID", "subnet"),
+    securityGroup: prefixed("a security group ID", "sg"),
     prefixList: prefixed("a prefix list", "pl"),
   },
   hostedZoneId: /^(?:\/hostedzone\/)?(Z[A-Z0-9]+)$/,

@@ -70,7 +70,10 @@ export const clusterLeftOut: ReadonlyMap<string, LeftOut> = new Map([
   }),
 
   ...leftOut(CLOUD, "azure spotinstOrientation spotinstProduct", { loss: "nothing is built with that provider" }),
-  ...leftOut(CLOUD, "openstack", { loss: "nothing is built from these settings" }),
+  ...leftOut(`${CLOUD}.openstack.blockStorage`, "metricsEnabled", {
+    loss: "the CSI driver serves no metrics",
+    restating: OFF,
+  }),
   ...leftOut(CLOUD, "vSpherePassword vSphereUsername", {
     loss: "nothing signs in with it",
     remedy: "Remove it: a manifest should hold no credentials.",

@@ -101,7 +101,7 @@ function wideningOf(openings: readonly Opening[], old: readonly Opening[]): Wide
 function givesSameAccess(was: Opening, now: Opening): boolean {
   if (was.service !== now.service) return false;
   if (now.service === "api") return true;
-  return (was.to === now.to || now.to === "bastion-balancer") && carries(was, now);
+  return (was.to === now.to || now.to === "bastion-balancer" || now.to === "bastion") && carries(was, now);
 }
 
 function carries(wide: Traffic, { protocol, ports }: Traffic): boolean {
