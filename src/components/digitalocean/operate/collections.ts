@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { DigitalOceanTopology } from "../facts.js";
-import { clusterTag } from "../names.js";
+import { ownerTag } from "../names.js";
 import type { Api, Collection } from "./api.js";
 
 // As much of each resource as the commands read. A list that the API's specification lets be null or absent is empty.
@@ -82,7 +82,7 @@ type Cluster = Pick<DigitalOceanTopology, "name" | "region">;
 
 /** Tags belong to the whole account, where another region may have a cluster of the same name. */
 export async function dropletsOf(api: Api, { name, region }: Cluster): Promise<Droplet[]> {
-  const tag = clusterTag(name);
+  const tag = ownerTag(name);
   // GPU droplets are listed only when they are asked for, and then not by tag.
   const listings = await Promise.all([api.list(droplets, { tag_name: tag }), api.list(droplets, { type: "gpus" })]);
   const own = listings.flat().filter((each) => each.tags.includes(tag) && each.region.slug === region);

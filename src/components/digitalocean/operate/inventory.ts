@@ -1,4 +1,5 @@
 import type { Inventory } from "../../../operate/restore/missing.js";
+import { DRIVER } from "../addons/digitalocean-csi-driver.js";
 import type { DigitalOceanTopology } from "../facts.js";
 import { openApi } from "./api.js";
 import { loadBalancersIn, volumes } from "./collections.js";
@@ -6,7 +7,7 @@ import { loadBalancersIn, volumes } from "./collections.js";
 export function openDigitalOceanInventory({ name, region }: DigitalOceanTopology): Inventory {
   const api = openApi(name);
   return {
-    driver: "dobs.csi.digitalocean.com",
+    driver: DRIVER,
     async existingVolumes(handles) {
       const known = new Set((await api.list(volumes, { region })).map(({ id }) => id));
       return new Set(handles.filter((handle) => known.has(handle)));
