@@ -17,7 +17,8 @@ export function readCdktfProvider(pack, keys) {
   const typeFor = (key) => {
     const entry = { block: readBlock(pack, key) };
     const section = { [key.replace(/^data\./, "")]: entry };
-    const type = typeOf({ provider: entry, resource_schemas: section, data_source_schemas: section }, key);
+    const schema = { provider: entry, resource_schemas: section, data_source_schemas: section };
+    const type = typeOf(schema, key, pack.listAttributes[key]);
     return { ...type, fields: withNumericIds(type.fields) };
   };
   const { version } = require(`${pack.cdktfPackage}/package.json`).cdktf.provider;

@@ -25,7 +25,11 @@ export function fitToEngines(pack, type) {
   if (pack.cdktfPackage) fitted = fit(fitted, cdktfDeclaration(pack, type.key), CDKTF);
   if (!pack.pulumiPackage && !pack.pulumiPluginVersion) return fitted;
   const declaration = findInPulumi(pack, type);
-  return { ...fit(fitted, declaration, PULUMI), ...declaration.facts };
+  // CDKTF is given Terraform's own expression for these.
+  const lists = fitFields(type.lists, declaration.attributes, PULUMI);
+  const [lost] = requiredButLost(type.lists, lists);
+  if (lost) throw new Error(`Pulumi has nothing for the list ${lost.name} of ${type.key}.`);
+  return { ...fit(fitted, declaration, PULUMI), lists, ...declaration.facts };
 }
 
 const CDKTF = {

@@ -15,8 +15,11 @@ export function printSchema(types, sources) {
   ]);
 }
 
-function facts({ fields, pulumiExport, pulumiToken, pulumiSecrets }) {
-  const all = withPaths(fields).map((field) => ({ ...field, repeats: field.isBlock && field.shape.kind === "list" }));
+function facts({ fields, lists = [], pulumiExport, pulumiToken, pulumiSecrets }) {
+  const all = withPaths([...fields, ...lists]).map((field) => ({
+    ...field,
+    repeats: field.isBlock && field.shape.kind === "list",
+  }));
   const paths = (flag) => all.filter((field) => field[flag]).map(({ path }) => JSON.stringify(path));
   const table = (entryOf) =>
     all.filter(entryOf).map((field) => `${property(field.path)}: ${JSON.stringify(entryOf(field))}`);
@@ -54,12 +57,13 @@ const innermost = (shape) => (shape.kind === "list" ? innermost(shape.item) : sh
 export function printTypes(name, types, sources) {
   const prefix = camelCase(`_${name}`);
   const catalogue = (suffix, members) => ["", `export interface ${prefix}${suffix} {`, ...indent(members), "}"];
-  const described = ({ key, fields, attributes }) => [
+  const union = (names) => (names.length > 0 ? names.map((each) => `| "${camelCase(each)}"`) : ["never"]);
+  const described = ({ key, fields, attributes, lists }) => [
     `${key.replace(/^data\./, "")}: {`,
     ...indent([
       ...member("args", { kind: "block", fields }),
       "attribute:",
-      ...indent(wrap(attributes.length > 0 ? attributes.map((each) => `| "${camelCase(each)}"`) : ["never"])),
+      ...indent(wrap(union([...attributes, ...lists.map((list) => list.name)].sort()))),
     ]),
     "};",
   ];

@@ -18,7 +18,10 @@ export function pythonSdk(name, version) {
     modules: () => modulesIn(root, /^(\w+\/)?[a-z]\w+(?=\.py$)/),
     declaration(module) {
       const text = readFileSync(join(root, `${module}.py`), "utf8");
-      const find = (type) => classIn(readFileSync(join(root, dirname(module), "_inputs.py"), "utf8"), type, find);
+      const find = (type) => {
+        const file = join(root, dirname(module), type.startsWith("outputs.") ? "outputs.py" : "_inputs.py");
+        return classIn(readFileSync(file, "utf8"), type.replace("outputs.", ""), find);
+      };
       return text.includes("pulumi.runtime.invoke(") ? lookUp(text, find) : resource(text, find);
     },
   };
@@ -61,6 +64,6 @@ function shapeOf(type, find) {
   if (outer === "Sequence") return { kind: "list", item: shapeOf(inner, find) };
   if (outer === "Mapping") return { kind: "map" };
   if (outer) return shapeOf(inner, find);
-  const [, struct] = type.match(/^'(\w+Args)'/) ?? [];
+  const [, struct] = type.match(/^'([\w.]+)'/) ?? [];
   return (struct && find(struct)) || { kind: SCALARS[type.replace("_builtins.", "")] ?? "other" };
 }

@@ -9,7 +9,7 @@ import { join } from "node:path";
 const NOT_OURS = /^(id|timeouts|tags_all|endpoints|.*_custom_endpoint)$/;
 
 /** The installed version of a pack's provider, and the types with these keys. */
-export function readProvider({ name, source, version }, keys) {
+export function readProvider({ name, source, version, listAttributes }, keys) {
   const cwd = mkdtempSync(join(tmpdir(), "keelson-schema-"));
   const terraform = (...args) => execFileSync("terraform", args, { cwd, encoding: "utf8", maxBuffer: 2 ** 29 });
   try {
@@ -18,14 +18,14 @@ export function readProvider({ name, source, version }, keys) {
     terraform("init", "-input=false");
     const [installed] = Object.values(JSON.parse(terraform("version", "-json")).provider_selections);
     const [schema] = Object.values(JSON.parse(terraform("providers", "schema", "-json")).provider_schemas);
-    return { version: installed, types: keys.map((key) => typeOf(schema, key)) };
+    return { version: installed, types: keys.map((key) => typeOf(schema, key, listAttributes[key])) };
   } finally {
     rmSync(cwd, { recursive: true });
   }
 }
 
 /** `key` is `provider`, a resource's type, or `data.` and a data source's type. */
-export function typeOf(schema, key) {
+export function typeOf(schema, key, listAttributes = []) {
   const section = key.startsWith("data.") ? schema.data_source_schemas : schema.resource_schemas;
   const found = key === "provider" ? schema.provider : section?.[key.replace(/^data\./, "")];
   if (!found) throw new Error(`The provider has no ${key}.`);
@@ -35,7 +35,12 @@ export function typeOf(schema, key) {
   // Some look-ups find a thing by its ID. Where the argument is only Terraform's habit, Pulumi lacks it, and it is dropped.
   const isOurs = (name) => !NOT_OURS.test(name) || (name === "id" && key.startsWith("data."));
   const fields = fieldsOf(found.block).filter(({ name, required }) => required || isOurs(name));
-  return { key, fields, attributes: attributes.sort() };
+  const lists = listAttributes.map((name) => {
+    const { shape, isSet } = attributeOf(found.block.attributes[name]?.type);
+    if (shape?.kind !== "list" || isSet) throw new Error(`${key} has no list called ${name}.`);
+    return { name, shape, required: true };
+  });
+  return { key, fields, attributes: attributes.sort(), lists };
 }
 
 function fieldsOf({ attributes = {}, block_types: blocks = {} }) {

@@ -12,8 +12,23 @@ export class Ref {
   constructor(
     readonly node: Address,
     readonly attribute: string,
+    /** The way from an attribute that is a list to a string within it. */
+    readonly steps: readonly Step[] = [],
   ) {}
+
+  /** The list's first item, or the first whose members have these values. It fails the deployment if there is none. */
+  first(where: Readonly<Record<string, string>> = {}): Ref {
+    // Terraform's expression and its readers then need no escapes.
+    if (!Object.values(where).every((value) => /^[\w-]+$/.test(value))) throw new Error("An item is chosen by a word.");
+    return new Ref(this.node, this.attribute, [...this.steps, { where }]);
+  }
+
+  get(member: string): Ref {
+    return new Ref(this.node, this.attribute, [...this.steps, { member }]);
+  }
 }
+
+export type Step = { readonly where: Readonly<Record<string, string>> } | { readonly member: string };
 
 /** Its parts joined as one string. With a single part it turns a number into a string. */
 export class Concat {

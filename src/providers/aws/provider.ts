@@ -14,6 +14,7 @@ export const aws: ProviderPack = {
   pulumiPackage: "@pulumi/aws",
   // The SDK's BucketObject is the deprecated aws_s3_bucket_object.
   pulumiModules: { aws_lb: "lb/loadBalancer", aws_s3_object: "s3/bucketObjectv2" },
+  listAttributes: {},
   lookups: [
     "aws_ami",
     "aws_caller_identity",

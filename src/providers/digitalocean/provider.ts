@@ -13,6 +13,7 @@ export const digitalocean: ProviderPack = {
   cdktfPackage: "@cdktf/provider-digitalocean",
   pulumiPackage: "@pulumi/digitalocean",
   pulumiModules: { digitalocean_loadbalancer: "loadBalancer", digitalocean_record: "dnsRecord" },
+  listAttributes: {},
   lookups: ["digitalocean_domain", "digitalocean_ssh_key", "digitalocean_vpc"],
   // A VPC's look-up takes `id`.
   idArguments: /^(id|vpcUuid)$/,

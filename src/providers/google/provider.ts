@@ -13,6 +13,7 @@ export const google: ProviderPack = {
   cdktfPackage: "@cdktf/provider-google",
   pulumiPackage: "@pulumi/gcp",
   pulumiModules: { google_service_account: "serviceaccount/account" },
+  listAttributes: {},
   lookups: ["google_compute_default_service_account", "google_container_cluster", "google_dns_managed_zone"],
   idArguments: /Ids?$|^(network|subnetwork)$/,
   jsonArguments: [],

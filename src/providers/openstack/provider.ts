@@ -30,8 +30,13 @@ export const openstack: ProviderPack = {
     "openstack_images_image_v2",
     "openstack_networking_network_v2",
     "openstack_networking_router_v2",
+    "openstack_networking_secgroup_v2",
     "openstack_networking_subnet_v2",
   ],
+  listAttributes: {
+    "data.openstack_identity_auth_scope_v3": ["service_catalog"],
+    openstack_networking_port_v2: ["all_fixed_ips"],
+  },
   idArguments: /Ids?$/,
   jsonArguments: [],
   location: {},

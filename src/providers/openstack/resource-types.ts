@@ -399,8 +399,8 @@ export interface OpenstackResources {
       valueSpecs?: Dictionary;
     };
     attribute:
-      | "description" | "deviceId" | "deviceOwner" | "dnsName" | "id" | "macAddress" | "name" | "networkId"
-      | "qosPolicyId" | "region" | "tenantId"
+      | "allFixedIps" | "description" | "deviceId" | "deviceOwner" | "dnsName" | "id" | "macAddress" | "name"
+      | "networkId" | "qosPolicyId" | "region" | "tenantId"
   };
   openstack_networking_router_interface_v2: {
     args: {
@@ -586,7 +586,8 @@ export interface OpenstackLookups {
     args: { name: Text; region?: Text; setTokenId?: boolean };
     attribute:
       | "domainId" | "domainName" | "id" | "name" | "projectDomainId" | "projectDomainName" | "projectId"
-      | "projectName" | "region" | "tokenId" | "userDomainId" | "userDomainName" | "userId" | "userName"
+      | "projectName" | "region" | "serviceCatalog" | "tokenId" | "userDomainId" | "userDomainName" | "userId"
+      | "userName"
   };
   openstack_images_image_v2: {
     args: {
@@ -646,6 +647,19 @@ export interface OpenstackLookups {
     attribute:
       | "description" | "externalNetworkId" | "externalQosPolicyId" | "id" | "name" | "region" | "routerId" | "status"
       | "tenantId"
+  };
+  openstack_networking_secgroup_v2: {
+    args: {
+      description?: Text;
+      name?: Text;
+      region?: Text;
+      secgroupId?: Text;
+      stateful?: boolean;
+      tags?: readonly Text[];
+      tenantId?: Text;
+    };
+    attribute:
+      | "description" | "id" | "name" | "region" | "secgroupId" | "tenantId"
   };
   openstack_networking_subnet_v2: {
     args: {

@@ -180,6 +180,7 @@ export const schema: ProviderSchema = {
   "data.openstack_identity_auth_scope_v3": {
     computed: ["region"],
     pulumiToken: "openstack:identity/getAuthScope:getAuthScope",
+    pulumiNames: {service_catalog: "serviceCatalogs"},
   },
   "data.openstack_images_image_v2": {
     sets: ["tags"],
@@ -195,6 +196,11 @@ export const schema: ProviderSchema = {
     sets: ["tags"],
     computed: ["enable_snat"],
     pulumiToken: "openstack:networking/getRouter:getRouter",
+  },
+  "data.openstack_networking_secgroup_v2": {
+    sets: ["tags"],
+    computed: ["region", "stateful", "tenant_id"],
+    pulumiToken: "openstack:networking/getSecGroup:getSecGroup",
   },
   "data.openstack_networking_subnet_v2": {
     sets: ["tags"],

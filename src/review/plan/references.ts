@@ -5,17 +5,17 @@ import { type Declaration, mapStrings } from "./configuration.js";
 /** Gives an attribute's value, or a text that is the same wherever the value is. */
 export type Resolve = (address: Address, attribute: string) => string | typeof UNKNOWN;
 
-/** The first branch steps over an escape, which is the user's own text. */
-const REFERENCE = /\$\$\{|\$\{((?:data\.)?\w+\.[\w-]+)\.(\w+)\}/g;
+/** The first branch steps over an escape, which is the user's own text. The last group leads into a list. */
+const REFERENCE = /\$\$\{|\$\{(?:\[for item in )*((?:data\.)?\w+\.[\w-]+)\.(\w+)((?:\[0\]| : item if )[^}]*)?\}/g;
 
 /** The arguments with their references resolved. As in Terraform, one unknown part makes a whole string unknown. */
 export function evaluate(written: JsonObject, resolve: Resolve): Arguments {
   return mapStrings(written, (template) => {
     if (!template.includes("${")) return template;
     let isKnown = true;
-    const text = template.replace(REFERENCE, (whole, address: Address | undefined, attribute: string) => {
+    const text = template.replace(REFERENCE, (whole, address: Address | undefined, attribute: string, steps = "") => {
       const value = address === undefined ? whole : resolve(address, attribute);
-      if (value !== UNKNOWN) return value;
+      if (value !== UNKNOWN) return value + steps;
       isKnown = false;
       return whole;
     });

@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type IResolveContext,
   Lazy,
+  ref,
   TerraformLocal,
   type TerraformMetaArguments,
   type TerraformProvider,
   type TerraformResourceLifecycle,
   TerraformStack,
   TerraformVariable,
+  Token,
 } from "cdktf";
 import { Construct } from "constructs";
 import { sortedSet } from "../../base/order.js";
@@ -16,7 +18,7 @@ import { type Address, Base64, Concat, type Deferred, Input, isList, Ref, type T
 import { type Dialect, printBlock } from "../terraform/arguments.js";
 import { lifecycleOf } from "../terraform/lifecycle.js";
 import { type Locals, lineByLine } from "../terraform/lines.js";
-import { type Splice, snakeCase, spliceAddress, template } from "../terraform/template.js";
+import { expressionOf, type Splice, snakeCase, spliceAddress, template } from "../terraform/template.js";
 import { variableBlocks } from "../terraform/variables.js";
 import { type Arguments, nodeSubject, providerSubject, type Transforms, transformed } from "../transform.js";
 import { type Element, elementClass, providerClass } from "./classes.js";
@@ -81,8 +83,11 @@ export function addGraph(
   };
   for (const node of graph.nodes) elements.set(node.address, addNode(node));
 
-  const token = (value: Deferred): string =>
-    value instanceof Ref ? elementAt(value.node).getStringAttribute(snakeCase(value.attribute)) : spliceToken(value);
+  const token = (value: Deferred): string => {
+    if (!(value instanceof Ref)) return spliceToken(value);
+    if (value.steps.length > 0) return Token.asString(ref(expressionOf(value), TerraformStack.of(scope)));
+    return elementAt(value.node).getStringAttribute(snakeCase(value.attribute));
+  };
   const text = (value: Text): string => (isInBraces(value) ? resolvedApart(value, token) : template(value, token));
   const outputs = Object.entries(graph.outputs).map(([name, { value }]) => [
     name,

@@ -60,6 +60,8 @@ function expression(scanner: Scanner): Expression {
 function structured(scanner: Scanner): Expression | undefined {
   const start = scanner.at;
   if (scanner.take('"')) return { kind: "text", parts: scanner.template(true) };
+  // A reference that picks an item of a list stays source text.
+  if (scanner.source.startsWith("[for item in ", start)) return undefined;
   if (scanner.take("[")) return { kind: "list", items: sequence(scanner, "]", expression) };
   if (scanner.take("{")) return { kind: "object", entries: sequence(scanner, "}", entry) };
   const name = scanner.match(CALL)?.slice(0, -1);

@@ -120,7 +120,9 @@ function withVariables(group: readonly [Use, ...Use[]]): { parts: Part[]; values
 /** Such as `bucket_backups_id`: a reference without its provider's and its cluster's name. */
 function hintOf(source: string): string {
   if (/^var\.\w+$/.test(source)) return source.slice("var.".length);
-  const [, type, name = "", attribute] = /^(?:data\.)?[a-z\d]+_(\w+)\.([\w-]+)\.(\w+)$/.exec(source) ?? [];
+  const [, list, member] = /^\[for .*?\.(\w+) : .*\.(\w+)$/.exec(source) ?? [];
+  if (list) return `${list}_${member}`;
+  const [, type, name = "", attribute] = /^(?:data\.)?[a-z\d]+_(\w+)\.([\w-]+)\.(\w+)(?:\[0\])?$/.exec(source) ?? [];
   return type ? `${type}_${withoutCluster(name)}_${attribute}` : "value";
 }
 

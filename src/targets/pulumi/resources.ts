@@ -1,11 +1,20 @@
 import * as pulumi from "@pulumi/pulumi";
-import { type Component, type Graph, type GraphNode, ignoredPaths, providerFor, schemaOf } from "../../graph/graph.js";
+import {
+  type Component,
+  type Graph,
+  type GraphNode,
+  ignoredPaths,
+  providerFor,
+  qualifiedType,
+  schemaOf,
+} from "../../graph/graph.js";
 import type { Provider, TypeSchema } from "../../graph/provider.js";
 import { secretInputsOf } from "../../graph/secrets.js";
 import { type Address, isList, type Ref, SecretInput, type Text } from "../../graph/value.js";
 import { snakeCase } from "../terraform/template.js";
 import { nodeSubject, providerSubject, type Transforms, transformed } from "../transform.js";
 import { evaluate, pulumiArguments } from "./arguments.js";
+import { readAttribute } from "./attributes.js";
 import { checkGiven } from "./given-provider.js";
 import { checkListing } from "./listing.js";
 import { sdkOf } from "./sdk.js";
@@ -34,6 +43,7 @@ export function register(
   const secrets = new Map(secretInputsOf(graph).map((input) => [input.name, readSecret(input)]));
   // An Output has a property for each of its value's, so resources and look-ups are read alike.
   const registered = new Map<Address, object>();
+  const nodes = new Map(graph.nodes.map((node) => [node.address, node]));
   const components = new Map<string, ComponentGroup>();
 
   const providers = new Map(
@@ -52,10 +62,10 @@ export function register(
 
   function resolve(value: Ref | SecretInput): pulumi.Output<string> {
     if (value instanceof SecretInput) return secrets.get(value.name) ?? readSecret(value);
-    const { node, attribute } = value;
-    const output: unknown = Reflect.get(registered.get(node) ?? {}, attribute);
-    if (!pulumi.Output.isInstance<string>(output)) throw new Error(`Pulumi has no ${attribute} of ${node}.`);
-    return output;
+    const target = nodes.get(value.node);
+    if (!target) throw new Error(`The graph has no ${value.node}.`);
+    const schema = schemaOf(providerFor(graph, target), qualifiedType(target));
+    return readAttribute(registered.get(value.node) ?? {}, value, schema);
   }
 
   function resourceAt(address: Address): pulumi.Resource {

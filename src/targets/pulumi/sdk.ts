@@ -1,9 +1,10 @@
 import * as pulumi from "@pulumi/pulumi";
 import { type Graph, type GraphNode, qualifiedType, schemaOf } from "../../graph/graph.js";
 import type { Provider } from "../../graph/provider.js";
-import { referencesIn } from "../../graph/value.js";
+import { type Ref, referencesIn } from "../../graph/value.js";
 import { loadPeer } from "../peers.js";
 import { type Arguments, nodeSubject, refuseDropped, type Transformable } from "../transform.js";
+import { propertyOf } from "./attributes.js";
 
 /** Registers one provider's things with the engine. */
 export interface Sdk {
@@ -80,7 +81,8 @@ function byToken(provider: Provider, graph: Graph): Sdk {
     },
     resource(node, args, options) {
       // A resource has an Output only for the properties that it is registered with.
-      const outputs = Object.fromEntries(attributesUsed(graph, node).map((attribute) => [attribute, undefined]));
+      const schema = schemaOf(provider, node.type);
+      const outputs = Object.fromEntries(referencesTo(graph, node).map((ref) => [propertyOf(ref, schema), undefined]));
       return new GenericResource(tokenOf(node), node.name, ...withSecrets(node.type, { ...outputs, ...args }, options));
     },
     lookUp: (node, args, options) => pulumi.runtime.invokeOutput(tokenOf(node), args, { version, ...options }),
@@ -91,8 +93,8 @@ function isText(value: unknown): boolean {
   return typeof value === "string" || pulumi.Output.isInstance(value);
 }
 
-function attributesUsed({ nodes, outputs }: Graph, { address }: GraphNode): string[] {
-  return referencesIn([...nodes.map(({ args }) => args), ...Object.values(outputs).map(({ value }) => value)])
-    .filter(({ node }) => node === address)
-    .map(({ attribute }) => attribute);
+function referencesTo({ nodes, outputs }: Graph, { address }: GraphNode): Ref[] {
+  return referencesIn([...nodes.map(({ args }) => args), ...Object.values(outputs).map(({ value }) => value)]).filter(
+    ({ node }) => node === address,
+  );
 }

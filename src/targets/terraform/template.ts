@@ -1,5 +1,14 @@
 import { memoised } from "../../base/memo.js";
-import { Base64, Concat, type Deferred, Input, SecretInput, type Text } from "../../graph/value.js";
+import {
+  Base64,
+  Concat,
+  type Deferred,
+  Input,
+  type Ref,
+  SecretInput,
+  type Step,
+  type Text,
+} from "../../graph/value.js";
 
 /** Gives the piece of template that stands for a deploy-time value. */
 export type Splice = (value: Deferred) => string;
@@ -12,7 +21,17 @@ export function template(text: Text, splice: Splice = spliceAddress): string {
 export function spliceAddress(value: Deferred): string {
   if (value instanceof Input) throw new Error("A value from the calling program cannot be written to a file.");
   if (value instanceof SecretInput) return `\${var.${value.name}}`;
-  return `\${${value.node}.${snakeCase(value.attribute)}}`;
+  return `\${${expressionOf(value)}}`;
+}
+
+export function expressionOf({ node, attribute, steps }: Ref): string {
+  return steps.reduce(afterStep, `${node}.${snakeCase(attribute)}`);
+}
+
+function afterStep(source: string, step: Step): string {
+  if ("member" in step) return `${source}.${snakeCase(step.member)}`;
+  const conditions = Object.entries(step.where).map(([member, value]) => `item.${snakeCase(member)} == "${value}"`);
+  return conditions.length > 0 ? `[for item in ${source} : item if ${conditions.join(" && ")}][0]` : `${source}[0]`;
 }
 
 /** Terraform's spelling of one of the graph's camel-case names. A few hundred of them come up again and again. */

@@ -58,6 +58,8 @@ export const nimbus: ProviderPack = {
   cdktfPackage: null,
   pulumiPackage: null,
   pulumiModules: {},
+  schemaSource: "binary",
+  listAttributes: {},
   lookups: [],
   idArguments: /^(sky|layer)$/,
   jsonArguments: [],

@@ -50,6 +50,12 @@ export function evaluateTemplate(
       expect(")");
       return (locals[name] ?? fail("no such local")).map((line) => evaluateTemplate(line, reference)).join("\n");
     }
+    // What leads into a list counts as the list. The mocks of Pulumi hold the list's placeholder only at that place.
+    const inList = /^(?:\[for item in )*([a-z][\w.-]+)(?:\[0\]| : item if )[^}]*/.exec(source.slice(at));
+    if (inList) {
+      at += inList[0].length;
+      return reference(inList[1] ?? "");
+    }
     const [traversal] = /^[a-z]\w*(\.[A-Za-z_][\w-]*)+/.exec(source.slice(at)) ?? fail("no reference");
     at += traversal.length;
     return reference(traversal);

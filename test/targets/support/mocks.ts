@@ -10,6 +10,24 @@ import { type Deployment, lookupName, placeholder, plain, secretValue, stem } fr
 /** Those that the examples ask for. */
 const SECRET_INPUTS = ["digitalocean_cluster_token"];
 
+/** By attribute, Pulumi's name for a list and its items, with the one value that a cluster should find in it. */
+const LISTS: Record<string, (wanted: string) => [string, unknown]> = {
+  allFixedIps: (wanted) => ["allFixedIps", [wanted, "another"]],
+  serviceCatalog: (url) => [
+    "serviceCatalogs",
+    [
+      { type: "compute", endpoints: [{ interface: "public", url: "another" }] },
+      {
+        type: "identity",
+        endpoints: [
+          { interface: "internal", url: "another" },
+          { interface: "public", url },
+        ],
+      },
+    ],
+  ],
+};
+
 export interface Registration {
   type: string;
   name: string;
@@ -98,7 +116,8 @@ export async function runUnderMocks(
   const typeOf = (token: string) => unpackaged[token]?.type ?? terraformType(token);
   const attributes = (token: string, subject: string) => {
     const names = unpackaged[token]?.attributes ?? declaredAttributes(token);
-    return Object.fromEntries(names.map((name) => [name, placeholder(subject, name)]));
+    const values = names.map((name) => LISTS[name]?.(placeholder(subject, name)) ?? [name, placeholder(subject, name)]);
+    return Object.fromEntries(values);
   };
   // The engine does this for the outputs that a resource asks it to.
   const concealed = (token: string, state: Record<string, unknown>) => {
