@@ -1,5 +1,5 @@
 import { type IncomingHttpHeaders, request as plainRequest } from "node:http";
-import { request as tlsRequest } from "node:https";
+import { type RequestOptions, request as tlsRequest } from "node:https";
 import { text } from "node:stream/consumers";
 import { ProxyingAgent } from "./proxy.js";
 
@@ -11,9 +11,11 @@ export interface HttpRequest {
   readonly url: URL;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string | undefined;
-  /** As PEM, in place of the system's trust store. */
-  readonly ca?: string | undefined;
+  readonly tls?: Tls;
 }
+
+/** Each is PEM. `ca` takes the place of the system's trust store, and `cert` and `key` are the client's own. */
+export type Tls = Pick<RequestOptions, "ca" | "cert" | "key" | "rejectUnauthorized">;
 
 export interface HttpResponse {
   readonly status: number;
@@ -22,13 +24,13 @@ export interface HttpResponse {
 }
 
 /** One attempt, for a cloud without an SDK. Unlike `fetch`, it obeys HTTPS_PROXY and follows no redirect. */
-export function send({ method, url, headers, body, ca }: HttpRequest): Promise<HttpResponse> {
+export function send({ method, url, headers, body, tls }: HttpRequest): Promise<HttpResponse> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const isPlain = url.protocol === "http:";
   const options = {
     method,
     signal,
-    ca,
+    ...tls,
     agent: isPlain ? false : new ProxyingAgent({ signal }),
     headers: { "user-agent": "keelson", ...headers },
   };

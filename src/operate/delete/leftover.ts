@@ -38,5 +38,7 @@ export interface Leftovers<Version extends { readonly key: string } = { readonly
   readonly deploymentId: RegExp;
   /** The command that copies a folder of the store but for the CA keys, without its source and destination. */
   readonly copyCommand: string;
+  /** A folder of the store as that command takes it, if not by its URL. */
+  copySource?(folder: string): string;
   close(): void;
 }

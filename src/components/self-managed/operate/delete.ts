@@ -50,7 +50,8 @@ async function run(
   if (isEmpty || options.yes) terminal.print(`Nothing of ${topology.name} is left to remove.`);
   if (isEmpty && !isDeployed) terminal.print(printable(`It is not deployed. If it should be, ${store.whyEmpty}.`));
   if (topology.store.bucket === null && found.some((each) => each.kind === "backups" && isKept(each))) {
-    const copy = `${cloud.copyCommand} ${store.url(storeAreas.secrets.folder)} ${shellWord(`${topology.name}-backups`)}`;
+    const { folder } = storeAreas.secrets;
+    const copy = `${cloud.copyCommand} ${cloud.copySource?.(folder) ?? store.url(folder)} ${shellWord(`${topology.name}-backups`)}`;
     terminal.print(
       `The backups are in the cluster's own bucket, WHICH THE DESTROY DELETES. To keep them and the keys for their Secrets, first run:\n  ${copy}`,
     );

@@ -1,0 +1,13 @@
+import type { Operator } from "../../../operate/operator.js";
+import type { OpenStackTopology } from "../facts.js";
+
+export function operator(topology: OpenStackTopology): Operator {
+  return {
+    openStore: async () => (await import("./store.js")).openSwiftStore(topology),
+    openCopy: async (copy) =>
+      (await import("./store.js")).openSwiftStore({ ...topology, store: { ...copy, administrators: [] } }),
+    openInventory: async () => (await import("./inventory.js")).openOpenStackInventory(topology),
+    openMachines: async () => (await import("./machines.js")).openOpenStackMachines(topology),
+    openLeftovers: async () => (await import("./leftovers.js")).openOpenStackLeftovers(topology),
+  };
+}
