@@ -80,6 +80,8 @@ export interface Adapter {
     /** Whether a master that is replaced may come back at another private address. */
     readonly mastersChangeAddress: boolean;
   };
+  /** Whole lines for cloud-init's configuration, which overrule the cloud's own vendor data. */
+  readonly cloudInit?: string;
   /** The variables that those scripts read. Values hold no quote, backslash, dollar sign or line break. */
   environment(topology: Topology, bucket: Text): Readonly<Record<string, Text>>;
 }

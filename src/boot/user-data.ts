@@ -69,6 +69,7 @@ function cloudConfig(topology: Topology, { adapter, bucket, deployment, bundle, 
     "#cloud-config\n",
     // Otherwise these lists would replace those of the user's own parts.
     "merge_how: list(append)+dict(no_replace,recurse_list)+str()\n",
+    adapter.cloudInit ?? "",
     "write_files:\n",
     file(ENVIRONMENT, concat(...settings)),
     credentials ? "  permissions: '0600'\n" : "",

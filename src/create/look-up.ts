@@ -38,13 +38,16 @@ export interface StatedNetwork {
 export type NetworkOptions = Pick<CreateOptions, keyof StatedNetwork>;
 
 /** The options, if the user's own words leave nothing to look up. */
-export function withoutLookUp(stated: StatedNetwork, { networkHasRange = true } = {}): NetworkOptions | undefined {
+export function withoutLookUp(
+  stated: StatedNetwork,
+  { networkHasRange = true, isDivided = true } = {},
+): NetworkOptions | undefined {
   const { vpc, networkCidr, subnets, utilitySubnets, takenRanges } = stated;
   if (!subnets.every(isDescribed) || !utilitySubnets.every(isDescribed)) return undefined;
   const hasSubnets = subnets.length + utilitySubnets.length > 0;
   const isNew = vpc === undefined && !hasSubnets;
-  const isKnown =
-    vpc !== undefined && (networkCidr.length > 0 || !networkHasRange) && (hasSubnets || takenRanges !== undefined);
+  const isLaidOut = !isDivided || hasSubnets || takenRanges !== undefined;
+  const isKnown = vpc !== undefined && (networkCidr.length > 0 || !networkHasRange) && isLaidOut;
   return isNew || isKnown ? { ...stated, subnets, utilitySubnets } : undefined;
 }
 

@@ -50,7 +50,7 @@ function clusterDecisions(spec: ClusterSpec, { topology, cloud, policy }: Decisi
     networkCIDR: hasRange ? network.cidr : undefined,
     nonMasqueradeCIDR: podNetwork.nonMasqueradeCidr,
     subnets: spec.subnets.map(({ name }) => ({ cidr: ranges.get(name) })),
-    networking: { [podNetwork.plugin]: {} },
+    networking: Object.keys(spec.networking ?? {}).length > 0 ? undefined : { [podNetwork.plugin]: {} },
     egressProxy: proxy ? { excludes: proxy.excludes.join(",") } : undefined,
     topology: { dns: { type: dnsType } },
     dnsZone: dns ? ("id" in dns.zone ? dns.zone.id : dns.zone.name) : undefined,

@@ -3,13 +3,14 @@ import { sortedSet } from "../base/order.js";
 import type { ClusterSpec } from "../manifest/kops/cluster.js";
 import type { MasterPort } from "./addons/definition.js";
 import { SSH_PORT } from "./bastion.js";
-import type { AccessRule, Party, Topology, Traffic } from "./topology.js";
+import type { AccessRule, Network, Party, PodNetwork, Topology, Traffic } from "./topology.js";
 import { icmp, ipip, tcp, udp } from "./traffic.js";
 
 type Source = AccessRule["from"];
 type Facts = Pick<Topology, "api" | "bastion" | "etcd" | "podNetwork">;
 
 export const KUBELET_PORT = 10250;
+const KUBE_PROXY_HEALTH_PORT = 10256;
 const everything: Traffic = { protocol: "all", ports: null };
 const party = (name: Party): Source => ({ party: name });
 const [master, node] = [party("master"), party("node")];
@@ -67,6 +68,12 @@ function clusterAccess({ api, etcd, podNetwork }: Facts): AccessRule[] {
     // Webhooks and host-network pods can listen on any port.
     ...allow("pods and node agents", inside, ["node"], [everything]),
   ];
+}
+
+/** For a cloud whose load balancers are proxies in the cluster's network, and have no identity that a rule could name. */
+export function serviceAccess({ cidr }: Network, { nodePorts }: PodNetwork): AccessRule[] {
+  const traffic = [tcp(...nodePorts), udp(...nodePorts), tcp(KUBE_PROXY_HEALTH_PORT)];
+  return allow("Services' load balancers", [{ cidr }], ["node"], traffic);
 }
 
 function etcdMetricsPorts(etcd: Facts["etcd"]): Traffic[] {

@@ -21,9 +21,31 @@ export function planAddresses(
   takenRanges: readonly string[],
 ): AddressPlan {
   const { addressing } = context.cloud.profile;
-  return "pool" in addressing
-    ? planSeparately(context, addressing, subnets, takenRanges)
-    : divideNetwork(context, addressing, subnets, takenRanges);
+  if (!("pool" in addressing)) return divideNetwork(context, addressing, subnets, takenRanges);
+  const whole = addressing.isWholeNetwork ? statedWholeNetwork(context, subnets) : undefined;
+  return whole ?? planSeparately(context, addressing, subnets, takenRanges);
+}
+
+/** Undefined where the subnet's range decides the network's. */
+function statedWholeNetwork(context: Context, subnets: readonly Placed<SubnetSpec>[]): AddressPlan | undefined {
+  const { spec, place, cloud, problems } = context;
+  const { networkCIDR: cidr, networkID } = spec;
+  const stated = statedRanges(subnets);
+  if (cidr === undefined) {
+    if (networkID !== undefined && stated.length === 0) reportUnstatedRange(context, networkID);
+    return undefined;
+  }
+  const isWhole = `a network on ${cloud.profile.title} has one range, and is not divided`;
+  checkSize(context, { value: cidr, place: place.at("networkCIDR") }, cloud.profile.prefixLengths);
+  if (spec.additionalNetworkCIDRs?.length) problems.error(place.at("additionalNetworkCIDRs"), isWhole, "Give one.");
+  for (const range of stated.filter(({ value }) => value !== cidr)) {
+    problems.warn(range.place, `${isWhole}, so machines use all of ${cidr}`, "Write that here too.");
+  }
+  return { cidr, additionalCidrs: [], subnetCidrs: new Map(subnets.map(({ value }) => [value.name, cidr])) };
+}
+
+function reportUnstatedRange({ place, problems }: Context, networkId: string): void {
+  problems.error(place.at("networkID"), `the range of ${networkId} is not stated`, "Add it as spec.networkCIDR.");
 }
 
 function divideNetwork(
@@ -35,11 +57,7 @@ function divideNetwork(
   const { spec, place, cloud, problems } = context;
   const cidr = spec.networkCIDR ?? defaultCidr;
   if (spec.networkID !== undefined && spec.networkCIDR === undefined) {
-    problems.error(
-      place.at("networkID"),
-      `the range of ${spec.networkID} is not stated`,
-      "Add it as spec.networkCIDR.",
-    );
+    reportUnstatedRange(context, spec.networkID);
   } else if (cidr === null) {
     const message = `a network on ${cloud.profile.title} has no default range`;
     problems.error(

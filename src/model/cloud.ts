@@ -61,6 +61,11 @@ export interface CloudProfile {
   architectureOf(machineType: string): Architecture;
   /** Undefined for an unknown type. */
   machineSize(machineType: string): { readonly vcpu: number; readonly memoryMiB: number } | undefined;
+  /**
+   * Left out where a root volume is made to order. Otherwise it comes with the machine type, and cannot be encrypted.
+   * Undefined for an unknown type.
+   */
+  localRootDiskGiB?(machineType: string): number | undefined;
   /** Null if Keelson sets up no GPUs there. */
   readonly gpus: {
     /** Null for a machine with none of NVIDIA's. */
@@ -72,6 +77,10 @@ export interface CloudProfile {
   readonly reservedAddresses: number;
   /** How many machines' pod routes fit within its default quota. Null when that is not known. */
   readonly podRoutes: number | null;
+  /** Its network has no routes, and drops packets from any address but a machine's own. */
+  readonly needsOverlay?: true;
+  /** Services' load balancers connect to nodes from the network's range, and no controller opens the firewall. */
+  readonly proxiesServices?: true;
   /** How many pods fit when each takes an address of the network. Undefined for an unknown type. */
   podCapacity(machineType: string): number | undefined;
   /** The default for a volume of this type of machine. */
@@ -137,6 +146,8 @@ export interface DividedNetwork {
 export interface SeparateSubnets {
   readonly pool: string;
   readonly bits: number;
+  /** The network cannot be divided. A cluster's one subnet is all of it, so `networkCIDR` may state that range too. */
+  readonly isWholeNetwork?: true;
 }
 
 export interface IdShape {

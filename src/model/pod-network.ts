@@ -12,7 +12,7 @@ const DEFAULT_NODE_PORTS: PortRange = [30000, 32767];
 const DNS_OFFSET = 10;
 /** The prefix lengths that kubeadm accepts, given a /24 of pods for each machine. */
 const LIMITS = { podCIDR: [8, 24], serviceClusterIPRange: [12, 28] } as const;
-/** The default with private subnets. */
+/** The default with private subnets, and on a cloud without routes. */
 const DEFAULT_OVERLAY = "cilium";
 /** They need routes in the one public route table, so their machines cannot be private. */
 const PUBLIC_ONLY = ["kubenet", "classic", "external"];
@@ -79,7 +79,8 @@ function choosePlugin(context: Context, network: Network, groups: readonly Group
   const { spec, place, cloud, problems } = context;
   const isPrivate = groups.some((group) => exposureOf(group, network) === "private");
   const written = Object.keys(spec.networking ?? {});
-  const [plugin = isPrivate ? DEFAULT_OVERLAY : "kubenet"] = written;
+  const { needsOverlay, title } = cloud.profile;
+  const [plugin = isPrivate || needsOverlay ? DEFAULT_OVERLAY : "kubenet"] = written;
   const at = place.at("networking", plugin);
   const choices = [...new Set([DEFAULT_OVERLAY, ...pluginsAmong([...portableAddons, ...cloud.profile.addons])])];
   const remedy = `Use ${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}.`;
@@ -89,7 +90,11 @@ function choosePlugin(context: Context, network: Network, groups: readonly Group
   } else if (plugin === "classic") {
     problems.error(at, "classic networking ended with Kubernetes 1.4", remedy);
   } else if (pluginsAmong(knownAddons.values()).includes(plugin) && !choices.includes(plugin)) {
-    problems.error(at, `${plugin} does not run on ${cloud.profile.title}`, remedy);
+    problems.error(at, `${plugin} does not run on ${title}`, remedy);
+  } else if (plugin === "kubenet" && needsOverlay) {
+    // Not an error, since `create cluster` wrote it there while such a cloud could only be described.
+    problems.warn(at, `kubenet needs routes, which ${title} does not have, so ${DEFAULT_OVERLAY} is installed`, remedy);
+    return DEFAULT_OVERLAY;
   } else if (isPrivate && PUBLIC_ONLY.includes(plugin) && cloud.profile.subnetSpan === "zone") {
     problems.error(at, `${plugin} needs a single route table, and private subnets have one each`, remedy);
   } else if (routingOf(plugin, context).routing === "unknown") {

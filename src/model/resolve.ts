@@ -3,7 +3,7 @@ import type { Problems } from "../base/problems.js";
 import { isRecord } from "../base/record.js";
 import type { Channel } from "../catalog/channel.js";
 import type { ClusterManifest } from "../manifest/cluster-manifest.js";
-import { resolveAccess } from "./access.js";
+import { resolveAccess, serviceAccess } from "./access.js";
 import { resolveAcknowledgements } from "./acknowledgements.js";
 import { resolveAddons } from "./addons/resolve.js";
 import { resolveApi } from "./api.js";
@@ -75,7 +75,10 @@ export function resolveTopology(
     dns,
     api,
     bastion,
-    access: resolveAccess(spec, { api, bastion, etcd, podNetwork }),
+    access: [
+      ...resolveAccess(spec, { api, bastion, etcd, podNetwork }),
+      ...(cloud.profile.proxiesServices ? serviceAccess(network, podNetwork) : []),
+    ],
     sshKey: resolveSshKey(context, bastion !== null),
     proxy: resolveProxy(context, { network, podNetwork, api }),
     store,

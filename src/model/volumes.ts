@@ -61,6 +61,11 @@ export function resolveRootVolume(
   machineType: string,
   { value, place }: Placed<InstanceGroupSpec>,
 ): Volume {
+  const { localRootDiskGiB } = context.cloud.profile;
+  if (localRootDiskGiB) {
+    const sizeGiB = localRootDiskGiB(machineType) ?? ROOT_GIB[role];
+    return { sizeGiB, type: "local", iops: null, throughput: null, encrypted: false, key: null };
+  }
   const written = {
     sizeGiB: value.rootVolumeSize ?? ROOT_GIB[role],
     type: value.rootVolumeType,

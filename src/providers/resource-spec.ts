@@ -28,7 +28,7 @@ export type ResourceSpec = Role &
     /** For a group or its template: why its machines may fail to launch or to stay up, each as a clause. */
     readonly launchObstacles?: (args: JsonObject, role: "master" | "node") => readonly string[];
     /** The role of those resources of the type that have another. */
-    readonly roleByName?: (name: Name) => Role | undefined;
+    readonly roleByName?: (name: Name) => (Role & Pick<Access, "isMachineCredential">) | undefined;
   };
 
 /** The parts of a resource's name before the cluster's, as its component gave them. */
@@ -92,7 +92,7 @@ export interface Access {
   /** The IDs of the firewalls that it attaches and that Keelson does not manage. */
   readonly existingFirewalls?: (args: JsonObject) => readonly string[];
   /** Machines get its secret in their user data. It is named after its holder, such as `nodes`, and its generation. */
-  readonly isMachineCredential?: true;
+  readonly isMachineCredential?: boolean;
   /** The argument that caps an identity's permissions. */
   readonly boundaryArgument?: string;
 }

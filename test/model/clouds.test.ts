@@ -98,10 +98,10 @@ describe("a new cluster", () => {
   it.each([
     [{ zones: ["ams3", "fra1"] }, /^zones: .*several regions/],
     [{ ...ocean, masterZones: ["fra1"] }, /several regions/],
-    [{ ...ocean, networkCidr: "10.0.0.0/16" }, /^networkCidr: .*only a subnet has a range/],
+    [{ ...ocean, networkCidr: "10.0.0.0/15" }, /^networkCidr: .*too large/],
     [{ ...ocean, topology: "private" }, /^topology: .*no private subnets/],
     [{ ...ocean, networking: "amazonvpc" }, /^networking: .*does not run on DigitalOcean/],
-    [{ ...ocean, vpc: "vpc-1" }, /^vpc: .*cannot use an existing network/],
+    [{ ...ocean, vpc: "vpc-1", networkCidr: "10.0.0.0/16" }, /^vpc: .*not a VPC's ID/],
     [{ ...ocean, adminAccess: ["pl-1"], sshAccess: [] }, /^adminAccess: .*prefix list/],
     [{ ...ocean, state: "s3://bucket" }, /do:\/\/BUCKET/],
     [{ cloud: "digitalocean", zones: ["eu-west-1a"] }, /not a zone of digitalocean/],
@@ -150,9 +150,9 @@ describe("a field of another cloud", () => {
 });
 
 it("says which clusters cannot be rendered", () => {
-  const [first, ...others] = [ocean, aws, vsphere].map((options) => create(options).topology);
-  expect(() => buildGraph(first)).toThrow(/cannot render DigitalOcean clusters yet/);
-  expect(() => checkRenderable([first, ...others])).toThrow(/DigitalOcean.*vSphere/s);
+  const [first, ...others] = [alibaba, aws, vsphere].map((options) => create(options).topology);
+  expect(() => buildGraph(first)).toThrow(/cannot render Alibaba Cloud clusters yet/);
+  expect(() => checkRenderable([first, ...others])).toThrow(/Alibaba Cloud.*vSphere/s);
 });
 
 describe("a cloud whose regional subnets hold several zones", () => {

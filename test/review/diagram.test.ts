@@ -59,8 +59,8 @@ describe("a cluster as it stands", () => {
 
   test("an imported GKE cluster, and clouds that cannot be rendered, are drawn", () => {
     expect(svgTexts(svgOf({ ...example("gke-private"), cluster: null }))).toContain("imported, and only looked up");
-    const droplets = edited(() => {}, { cloud: "digitalocean", zones: ["nyc1"] }).topology;
-    expect(svgTexts(svgOf(droplets))).toEqual(expect.arrayContaining(["nodes", "master-nyc1"]));
+    const described = edited(() => {}, { cloud: "alicloud", zones: ["cn-hangzhou-g"] }).topology;
+    expect(svgTexts(svgOf(described))).toEqual(expect.arrayContaining(["nodes", "master-cn-hangzhou-g"]));
   });
 
   test("Mermaid's arrows lead from the clients through each load balancer to the zones", () => {

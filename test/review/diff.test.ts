@@ -96,7 +96,7 @@ test("groups without a label keep their own causes, though the files' names diff
 });
 
 test("a cloud that cannot be rendered changes by its topology", async () => {
-  const options = { name: "demo.k8s.local", cloud: "digitalocean", zones: ["nyc1"] };
+  const options = { name: "demo.k8s.local", cloud: "alicloud", zones: ["cn-hangzhou-g"] };
   enter({ old: manifest(undefined, options) });
   expect((await diff("old", "old")).code).toBe(0);
   expect(await diff("old", "old", "--set", "group.nodes.spec.maxSize=9")).toMatchObject({ code: 2, changes: [] });

@@ -66,10 +66,12 @@ async function askCloud(
   if (!cloud || region === undefined) return undefined;
 
   const option = stated.vpc === undefined ? "subnets" : "vpc";
-  const networkHasRange = !("pool" in cloud.addressing);
-  const known = withoutLookUp(stated, { networkHasRange });
+  const isDivided = !("isWholeNetwork" in cloud.addressing);
+  const networkHasRange = !("pool" in cloud.addressing && isDivided);
+  const known = withoutLookUp(stated, { networkHasRange, isDivided });
   if (known) return known;
-  const offline = `give --vpc${networkHasRange ? " and --network-cidr" : ""}, with --taken-ranges or with each subnet as ID=ZONE:CIDR`;
+  const layout = isDivided ? ", with --taken-ranges or with each subnet as ID=ZONE:CIDR" : "";
+  const offline = `give --vpc${networkHasRange ? " and --network-cidr" : ""}${layout}`;
   const lookUp = cloudNamed(cloud.name)?.deploy?.networkLookUp;
   if (!lookUp) {
     report.error(option, `Keelson cannot look networks up on ${cloud.name}`, `Instead, ${offline}.`);

@@ -1,45 +1,81 @@
-import type { Context } from "../../model/cloud.js";
-import type { Cloud } from "../cloud.js";
-import { noMachines, notDeployable } from "../not-deployable.js";
+import type { Graph } from "../../graph/graph.js";
+import { digitalocean as provider } from "../../providers/digitalocean/provider.js";
+import { noBoot } from "../boot.js";
+import type { Cloud, GraphOptions } from "../cloud.js";
+import { guardAgainstKops } from "../kops-guards.js";
+import { adapter } from "./boot/adapter.js";
+import { ciSignIn } from "./ci-sign-in.js";
+import { type DigitalOceanFacts, DigitalOceanStack, type DigitalOceanTopology } from "./facts.js";
+import { networkLookUp, operator } from "./operate/index.js";
+import { operatorPermissions } from "./operate/permissions.js";
+import { pricing } from "./pricing.js";
+import { addApiEndpoint, addLoadBalancer } from "./resources/api.js";
+import { type Addresses, addBoot } from "./resources/boot-objects.js";
+import { addCredentials } from "./resources/credentials.js";
+import { addDroplets, addSshKey } from "./resources/droplets.js";
+import { addFirewalls, addTags } from "./resources/firewall.js";
+import { kopsTraces } from "./resources/kops-traces.js";
+import { addEtcdVolumes } from "./resources/masters.js";
+import { addNetwork } from "./resources/network.js";
+import { addStore } from "./resources/store.js";
+import { clusterFacts } from "./rules/cluster.js";
+import { fitVolume, groupFacts } from "./rules/droplets.js";
+import { profile } from "./rules/profile.js";
+import { quotaUses } from "./rules/quotas.js";
 
-/** A datacenter such as nyc3, which serves as both zone and region. */
-const REGION = /^[a-z]{3}\d$/;
-
-export const digitalocean: Cloud = {
-  ...notDeployable,
-  profile: {
-    ...noMachines,
-    name: "digitalocean",
-    title: "DigitalOcean",
-    regionOf: (zone) => REGION.exec(zone)?.[0],
-    isRegion: (text) => REGION.test(text),
-    exampleZone: "nyc3",
-    subnetSpan: "region",
-    // The size that DigitalOcean gives a VPC by default, and the sizes that it allows.
-    addressing: { pool: "10.0.0.0/8", bits: 20 },
-    prefixLengths: { shortest: 16, longest: 28 },
-    ids: {},
-    machineTypes: { master: "s-2vcpu-4gb-amd", node: "s-2vcpu-4gb-amd" },
-    images: { amd64: "ubuntu-24-04-x64" },
-    storeScheme: "do",
-    metadataAddresses: ["169.254.169.254"],
-  },
-  clusterFacts(_, context) {
-    checkSubnets(context);
-    return null;
+export const digitalocean: Cloud<DigitalOceanFacts, null> = {
+  profile,
+  fitVolume,
+  groupFacts,
+  clusterFacts,
+  // No two VPCs of a team may overlap, in any region. Clusters may well share one that exists.
+  networkOf: ({ network }) => (network.id === null ? "DigitalOcean, where a team's VPCs must not overlap" : null),
+  joinsNetworks: () => false,
+  deploy: {
+    providers: [provider],
+    buildGraph,
+    boot: adapter,
+    pricing,
+    quotaUses,
+    ciSignIn,
+    operator,
+    operatorPermissions,
+    networkLookUp,
+    defaultProject: null,
   },
 };
 
-function checkSubnets({ spec, place, problems }: Context): void {
-  // Subnets in several regions are reported as that.
-  const regions = new Set(spec.subnets.map(({ zone, region }) => zone ?? region));
-  if (spec.subnets.length > 1 && regions.size === 1) {
-    const message = `a cluster on DigitalOcean has one subnet, not ${spec.subnets.length}`;
-    problems.error(place.at("subnets", 1), message, "Keep one, named after its region.");
-  }
-  for (const [index, { type }] of spec.subnets.entries()) {
-    if (type === "Public") continue;
-    const message = `Keelson has no ${type.toLowerCase()} subnets on DigitalOcean`;
-    problems.error(place.at("subnets", index, "type"), message, "Use a public topology.");
-  }
+function buildGraph(topology: DigitalOceanTopology, { withoutBoot }: GraphOptions = {}): Graph {
+  const stack = new DigitalOceanStack(topology);
+  stack.output("cluster_name", "The cluster's name.", topology.name);
+  stack.output("region", "The cluster's region.", topology.region);
+
+  const vpcUuid = addNetwork(stack);
+  const store = addStore(stack);
+  const credentials = addCredentials(stack, store);
+  const tags = addTags(stack);
+  const loadBalancer = addLoadBalancer(stack, vpcUuid, tags.master);
+  const firewalls = addFirewalls(stack, tags, loadBalancer?.ref("id"));
+
+  const describe = (): Addresses => ({ apiEndpoint, apiNames: loadBalancer ? [loadBalancer.ref("ip")] : [], slots });
+  const boot = withoutBoot ? noBoot : addBoot(stack, { id: firewalls.master.ref("id"), store, credentials, describe });
+  const safeguards = [tags.owner, firewalls.master, firewalls.node];
+  const foundation = { vpcUuid, sshKey: addSshKey(stack), safeguards, boot };
+
+  const masters = topology.groups
+    .filter(({ role }) => role === "master")
+    .flatMap((group) => addDroplets(stack, stack.component("ControlPlane"), foundation, group));
+  const nodes = topology.groups
+    .filter(({ role }) => role === "node")
+    .flatMap((group) => addDroplets(stack, stack.component("NodeGroup", group.name), foundation, group));
+  const slots = masters.map((droplet) => addEtcdVolumes(stack, tags.owner, droplet));
+  const apiEndpoint = addApiEndpoint(stack, loadBalancer, slots);
+  boot.recordMachines([...masters, ...nodes].map(({ launch }) => launch));
+  boot.addAddons(stack.deployValues, []);
+
+  return guardAgainstKops(
+    stack.graph({ ...provider, args: {} }, topology.stateBackend),
+    topology,
+    kopsTraces(topology),
+  );
 }

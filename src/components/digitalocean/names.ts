@@ -99,10 +99,9 @@ export function claimTag(cluster: string): string {
   return exclusiveTag("claimed-by", cluster);
 }
 
-/** Other clusters may have the same one, so it counts only beside the owner's tag. */
+/** Other clusters may have the same one, so it counts only beside the owner's tag. Masters turn colons back into dots. */
 export function groupTag(group: string): string {
-  return tag("kops-instancegroup", group);
+  return tag("kops-instancegroup", group.replaceAll(".", ":"));
 }
 
-/** Followed by the hash of what a droplet was created from. */
-export const TEMPLATE_TAG_PREFIX = `${OWN_TAG_PREFIX}template:`;
+export { TEMPLATE_TAG_PREFIX } from "../../providers/digitalocean/resources.js";

@@ -14,9 +14,8 @@ export const digitalocean: ProviderPack = {
   pulumiPackage: "@pulumi/digitalocean",
   pulumiModules: { digitalocean_loadbalancer: "loadBalancer", digitalocean_record: "dnsRecord" },
   listAttributes: {},
-  lookups: ["digitalocean_domain", "digitalocean_ssh_key", "digitalocean_vpc"],
-  // A VPC's look-up takes `id`.
-  idArguments: /^(id|vpcUuid)$/,
+  lookups: ["digitalocean_domain", "digitalocean_ssh_key"],
+  idArguments: /^vpcUuid$/,
   jsonArguments: [],
   // Every resource names its own region, and the token decides the team.
   location: {},

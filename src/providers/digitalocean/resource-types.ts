@@ -138,11 +138,6 @@ export interface DigitaloceanResources {
     attribute:
       | "domain" | "flags" | "fqdn" | "id" | "name" | "port" | "priority" | "tag" | "ttl" | "type" | "value" | "weight"
   };
-  digitalocean_reserved_ip: {
-    args: { dropletId?: NumericId; ipAddress?: Text; region: Text };
-    attribute:
-      | "dropletId" | "id" | "ipAddress" | "region"
-  };
   digitalocean_spaces_bucket: {
     args: {
       acl?: Text;
@@ -246,10 +241,5 @@ export interface DigitaloceanLookups {
     args: { name: Text };
     attribute:
       | "fingerprint" | "id" | "name" | "publicKey"
-  };
-  digitalocean_vpc: {
-    args: { id?: Text; name?: Text; region?: Text };
-    attribute:
-      | "createdAt" | "description" | "id" | "ipRange" | "name" | "region" | "urn"
   };
 }

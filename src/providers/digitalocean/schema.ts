@@ -48,11 +48,6 @@ export const schema: ProviderSchema = {
     computed: ["ttl"],
     pulumiExport: ["dnsRecord", "DnsRecord"],
   },
-  digitalocean_reserved_ip: {
-    computed: ["ip_address"],
-    pulumiExport: ["reservedIp", "ReservedIp"],
-    pulumiShapes: {droplet_id: "number"},
-  },
   digitalocean_spaces_bucket: {
     blocks: [
       "cors_rule", "lifecycle_rule", "lifecycle_rule.expiration", "lifecycle_rule.noncurrent_version_expiration",
@@ -97,9 +92,5 @@ export const schema: ProviderSchema = {
   },
   "data.digitalocean_ssh_key": {
     pulumiExport: ["getSshKey", "getSshKeyOutput"],
-  },
-  "data.digitalocean_vpc": {
-    computed: ["id", "name", "region"],
-    pulumiExport: ["getVpc", "getVpcOutput"],
   },
 };

@@ -11,6 +11,8 @@ export const adapter: Adapter = {
   machine,
   master,
   standalone: { controllers, mastersChangeAddress: true },
+  // A droplet that is given no SSH key gets a root password by email.
+  cloudInit: "ssh_pwauth: false\n",
   environment: (topology, bucket) => ({
     KEELSON_STORE_REGION: spacesRegionOf(topology),
     KEELSON_STORE_BUCKET: bucket,

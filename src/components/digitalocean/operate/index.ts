@@ -1,5 +1,11 @@
 import type { Operator } from "../../../operate/operator.js";
+import type { NetworkLookUp } from "../../cloud.js";
 import type { DigitalOceanTopology } from "../facts.js";
+
+export const networkLookUp: NetworkLookUp = {
+  needs: "a token with the scope vpc:read in DIGITALOCEAN_TOKEN",
+  open: async (region) => (await import("./network.js")).openNetworkFinder(region),
+};
 
 export function operator(topology: DigitalOceanTopology): Operator {
   return {

@@ -25,7 +25,7 @@ function findings(topology: Topology): StandingFinding[] {
     ...checkExposure(topology),
     ...checkWayIn(topology, cloud),
     ...checkSpread(topology),
-    ...checkEncryption(topology),
+    ...checkEncryption(topology, cloud),
     ...checkMachineSizes(topology, profile),
     ...checkSubnets(topology, profile),
     ...checkPodRange(topology),

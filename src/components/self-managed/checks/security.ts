@@ -52,11 +52,14 @@ function publicParties({ groups, api, bastion }: Topology): Set<Party> {
   return parties;
 }
 
-export function checkEncryption({ groups, etcd }: Topology): StandingFinding[] {
+export function checkEncryption({ groups, etcd }: Topology, { profile }: CloudRules): StandingFinding[] {
+  const isLocal = profile.localRootDiskGiB !== undefined;
   const ofGroups = groups.flatMap(({ name, rootVolume, volumes }) => {
     const remedy = "Set this to true. Machines launched from then on are encrypted.";
+    const rootField = inGroup(name, "rootVolumeEncryption");
     return [
-      ...unlessEncrypted(rootVolume, name, `the root volume of ${name}`, inGroup(name, "rootVolumeEncryption"), remedy),
+      // No setting would encrypt a local disk.
+      ...(isLocal ? [] : unlessEncrypted(rootVolume, name, `the root volume of ${name}`, rootField, remedy)),
       ...volumes.flatMap((volume) => {
         const field = inGroup(name, "volumes", { key: "device", is: volume.device }, "encrypted");
         return unlessEncrypted(volume, name, `the volume ${volume.device} of ${name}`, field, remedy);
