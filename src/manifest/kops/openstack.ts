@@ -65,7 +65,7 @@ const blockStorage = z.object({
   createStorageClass: flag.describe("False leaves out the default StorageClass. Default: true."),
   csiPluginImage: text.optional().describe("The image of Cinder's CSI driver."),
   csiTopologySupport: flag.describe("Whether the driver makes each volume in the zone of its pod's node."),
-  clusterName: text.optional().describe("What the driver marks its volumes with. Default: the cluster's name."),
+  clusterName: text.optional().describe("Must be the cluster's name, with which the driver marks its volumes."),
 });
 
 const network = z.object({

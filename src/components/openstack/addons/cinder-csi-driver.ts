@@ -41,26 +41,49 @@ export const cinderCsiDriver: AddonDefinition = {
   field: null,
   install: { when: "always", without: null },
   permissions: null,
-  check({ context: { problems }, version, place }) {
-    if (minorOf(version) >= OLDEST_MINOR) return;
-    const message = `the driver's release ${version} needs a credential for Cinder on every node`;
-    problems.error(place.at("version"), message, `Use 1.${OLDEST_MINOR} or later.`);
-  },
+  check,
   objects: (input) => csiObjects(input, driverOf(input)),
   chart: null,
 };
 
-function driverOf({ cluster, version }: AddonInput): CsiDriver {
+function check({ context, cluster, version, place }: AddonInput): void {
+  if (minorOf(version) < OLDEST_MINOR) {
+    const message = `the driver's release ${version} needs a credential for Cinder on every node`;
+    context.problems.error(place.at("version"), message, `Use 1.${OLDEST_MINOR} or later.`);
+  }
+  if ((context.spec.cloudConfig?.openstack?.blockStorage?.clusterName ?? cluster.name) !== cluster.name) {
+    const at = context.place.at("cloudConfig", "openstack", "blockStorage", "clusterName");
+    context.problems.warn(
+      at,
+      `volumes are marked with ${cluster.name}, by which delete cluster finds them`,
+      "Remove this.",
+    );
+  }
+}
+
+function driverOf({ context, cluster, version }: AddonInput): CsiDriver {
+  const written = context.spec.cloudConfig?.openstack?.blockStorage ?? {};
+  const availability = written["ignore-volume-az"] ? written["override-volume-az"] : undefined;
+  // With topology and no zone in its class, the driver asks Cinder for the zone of the pod's node.
+  const hasTopology = written.csiTopologySupport ?? (!written["ignore-volume-az"] || availability !== undefined);
+  const defaultClass = { name: "default", ...(availability && { parameters: { availability } }) };
   const endpoint = `--endpoint=unix://${CSI_SOCKET}`;
   return {
     name: DRIVER,
-    image: `registry.k8s.io/provider-os/cinder-csi-plugin:v${version}`,
+    image: written.csiPluginImage ?? `registry.k8s.io/provider-os/cinder-csi-plugin:v${version}`,
     command: "/bin/cinder-csi-plugin",
     sidecars: minorOf(version) < 34 ? OLDER_SIDECARS : SIDECARS,
-    defaultClass: { name: "default" },
+    defaultClass: written.createStorageClass === false ? null : defaultClass,
     controller: {
       workload: "cinder-csi-controller",
-      args: [endpoint, "--provide-node-service=false", `--cloud-config=${CLOUD_CONFIG}`, `--cluster=${cluster.name}`],
+      args: [
+        endpoint,
+        "--provide-node-service=false",
+        `--cloud-config=${CLOUD_CONFIG}`,
+        `--cluster=${cluster.name}`,
+        // Nodes report their zones in any case, since the volumes that exist may be tied to them.
+        `--with-topology=${hasTopology}`,
+      ],
       credentials: {
         ...credentials,
         volumes: [...cloudConfigFile.volumes, ...credentials.volumes],
