@@ -4,9 +4,9 @@ import type { Place, Problems } from "../base/problems.js";
 import type { ClusterManifest, Placed } from "../manifest/cluster-manifest.js";
 import type { CloudProfile } from "./cloud.js";
 
-/** The fields of every cloud that has a cloud controller, DNS, a disk driver and workload identity. */
-export const CLOUD_SERVICE_FIELDS = `cloudConfig.manageStorageClasses cloudControllerManager externalDns keelson.discoveryBucket
-  keelson.externalDnsZones serviceAccountIssuerDiscovery snapshotController`;
+/** The fields of every cloud that has a cloud controller, an autoscaler, DNS, a disk driver and workload identity. */
+export const CLOUD_SERVICE_FIELDS = `cloudConfig.manageStorageClasses cloudControllerManager clusterAutoscaler externalDns
+  keelson.discoveryBucket keelson.externalDnsZones serviceAccountIssuerDiscovery snapshotController`;
 
 /** The fields of every cloud that has standalone machines. */
 export const STANDALONE_FIELDS = "keelson.credentialGenerations";
