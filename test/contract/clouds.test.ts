@@ -1,15 +1,11 @@
 // What Keelson promises on every cloud that it deploys. A cloud is held to it by being listed in components/clouds.ts.
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseAllDocuments, stringify } from "yaml";
-import { Problems } from "../../src/base/problems.js";
-import { buildGraph, resolveDocuments, terraformOf } from "../../src/compile.js";
+import { terraformOf } from "../../src/compile.js";
 import { clouds } from "../../src/components/clouds.js";
 import { resourceClaims } from "../../src/components/name-claims.js";
 import { referencesIn } from "../../src/graph/value.js";
-import { parseDocuments } from "../../src/manifest/parse.js";
 import { isStandalone } from "../../src/model/standalone.js";
 import { providers } from "../../src/providers/index.js";
 import { estimateCost } from "../../src/review/cost/estimate.js";
@@ -19,30 +15,10 @@ import { reviewCluster } from "../../src/review/review.js";
 import { hasRole, nameOf, specOf } from "../../src/review/roles.js";
 import { folderAt } from "../../src/workspace/generated.js";
 import { readTerraform } from "../../src/workspace/read-output.js";
-import { diff } from "../review/diff-support.js";
 import { enter, keelson } from "../support/cli.js";
+import { dangersIn, examples, resolve, reviewOf, selfManaged } from "./examples.js";
 
-const asYaml = (documents) => documents.map((document) => stringify(document)).join("---\n");
-
-function resolve(documents) {
-  const problems = new Problems();
-  const [topology] = resolveDocuments(parseDocuments(asYaml(documents), "example.yaml", problems), problems);
-  problems.throwIfFailed();
-  return topology;
-}
-
-const examples = [join(import.meta.dirname, "../../stacks"), join(import.meta.dirname, "nimbus")]
-  .flatMap((folder) => readdirSync(folder).flatMap((file) => (file.endsWith(".yaml") ? join(folder, file) : [])))
-  .map((file) => {
-    const documents = parseAllDocuments(readFileSync(file, "utf8")).map((document) => document.toJS());
-    const topology = resolve(documents);
-    return { name: topology.name, documents, topology, terraform: terraformOf(topology), graph: buildGraph(topology) };
-  });
-const selfManaged = examples.filter(({ topology }) => topology.kind === "self-managed");
 const deployable = clouds.filter(({ deploy }) => deploy).map((cloud) => ({ ...cloud, name: cloud.profile.name }));
-
-const dangersIn = ({ findings }) =>
-  findings.filter(({ severity }) => severity === "danger").map(({ rule, subject }) => `${rule}:${subject}`);
 
 test("the test's own cloud is listed beside the real ones", () => {
   expect(deployable.map(({ name }) => name)).toEqual(expect.arrayContaining(["aws", "gce", "nimbus"]));
@@ -123,13 +99,7 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     return referencesIn(deployment.args).some(({ node }) => machines.includes(node));
   }
 
-  async function reviewOfEdit(edit) {
-    const edited = structuredClone(documents);
-    edit(edited.find(({ kind }) => kind === "Cluster").spec, edited);
-    enter({ "old.yaml": asYaml(documents), "new.yaml": asYaml(edited) });
-    const { code, clusters } = await diff("old.yaml", "new.yaml");
-    return { code, ...clusters[0] };
-  }
+  const reviewOfEdit = (edit) => reviewOf(documents, edit);
 
   /** Against committed output alone, which differs from today's in an argument of each of these resources. */
   function reviewOfReplacing(nodes) {
