@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { terraformOf } from "../../src/compile.js";
-import { clouds } from "../../src/components/clouds.js";
+import { cloudNamed, clouds } from "../../src/components/clouds.js";
 import { resourceClaims } from "../../src/components/name-claims.js";
 import { referencesIn } from "../../src/graph/value.js";
 import { isStandalone } from "../../src/model/standalone.js";
@@ -89,6 +89,7 @@ describe.each(examples)("the example $name", ({ documents, terraform, graph }) =
 });
 
 describe.each(selfManaged)("the self-managed example $name", ({ name, documents, topology, terraform, graph }) => {
+  const { profile, deploy } = cloudNamed(topology.cloud);
   const withRole = (role) => graph.nodes.filter((node) => node.mode === "resource" && hasRole(node, role));
   const members = topology.etcd.flatMap((etcd) => etcd.members.map((member) => `${member.name}.etcd-${etcd.name}`));
   const losingEveryMember = expect.arrayContaining(members.map((member) => `data-loss:${member}`));
@@ -124,7 +125,7 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     const ownSubnets = network.subnets.filter(({ id }) => id === null);
     expect(withRole("deployment-id")).toHaveLength(1);
     expect(withRole("network")).toHaveLength(network.id === null ? 1 : 0);
-    expect(withRole("subnet")).toHaveLength(ownSubnets.length);
+    expect(withRole("subnet")).toHaveLength("isWholeNetwork" in profile.addressing ? 0 : ownSubnets.length);
     // Where masters' addresses follow their machines, the deployment is written after those.
     const masters = groups.filter(({ role }) => role === "master");
     expect(withRole("master-address")).toHaveLength(addressesComeFromMachines() ? 0 : masters.length);
@@ -140,9 +141,10 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     expect(dangersIn(reviewOfReplacing(own)).length > 0).toBe(own.length > 0);
   });
 
-  test("says which groups a larger root volume makes stale", async () => {
+  test("says which groups another root disk makes stale", async () => {
+    const disk = profile.localRootDiskGiB ? { image: "ubuntu-22-04-x64" } : { rootVolumeSize: 77 };
     const { findings } = await reviewOfEdit((_, all) => {
-      for (const { spec } of all.filter(({ kind }) => kind === "InstanceGroup")) spec.rootVolumeSize = 77;
+      for (const { spec } of all.filter(({ kind }) => kind === "InstanceGroup")) Object.assign(spec, disk);
     });
     const stale = findings.filter(({ rule }) => rule === "machines-replaced").map(({ subject }) => subject);
     expect(stale).toEqual(expect.arrayContaining(topology.groups.map(({ name }) => name)));
@@ -180,7 +182,7 @@ describe.each(selfManaged)("the self-managed example $name", ({ name, documents,
     const { minimum, unpriced } = estimateCost(topology);
     expect(review.cost.before).toBe(minimum);
     // A cloud without open prices must not pass for a free one.
-    expect(minimum > 0 || unpriced.length > 0).toBe(true);
+    expect(deploy.pricing.prices.sheets.length > 0 ? minimum : unpriced.length).toBeGreaterThan(0);
   });
 
   test("has only policies that a review can read, and none of them is public", () => {

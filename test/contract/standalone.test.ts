@@ -120,7 +120,7 @@ describe.each(standalone)("the example $name", ({ documents, topology, terraform
   test("finds a danger in dropping the credentials that machines hold, and warns of dropping older ones", async () => {
     expect(dangersIn(await reviewOf(documents, generations(2)))).toEqual(["locked-out:machine-credentials"]);
     const review = await reviewOf(edited(documents, generations(1, 2)), generations(2));
-    expect(review.findings).toMatchObject([
+    expect(ofRule(review, "locked-out")).toMatchObject([
       { severity: "warning", rule: "locked-out", subject: "machine-credentials" },
     ]);
   });
@@ -136,7 +136,8 @@ describe.each(standalone)("the example $name", ({ documents, topology, terraform
       maxSize: 2,
       rollingUpdate: { maxSurge: { count: 0 }, maxUnavailable: { count: 1 } },
     });
-    const warned = problems.all
+    const warned = problems
+      .list()
       .map(({ message }) => message)
       .filter((text) => /nothing scales|one at a time/.test(text));
     expect(warned).toHaveLength(3);
