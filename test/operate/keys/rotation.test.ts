@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Killed } from "../roll/simulation.js";
+import { standalone } from "../roll/standalone-simulation.js";
 import { KeyedCluster } from "./simulation.js";
 
 const OLD = {
@@ -12,7 +13,7 @@ const ALL_OLD = Object.values(OLD).flat();
 
 /** Each fuse kills one run after so many calls. With `grows`, a node is launched after each kill. */
 async function rotateThrough(shape, subject, fuses, grows = false) {
-  const cluster = new KeyedCluster(shape);
+  const cluster = new (shape.isStandalone ? standalone(KeyedCluster) : KeyedCluster)(shape);
   const nodes = cluster.nodes();
   let kills = 0;
   for (const fuse of [...fuses, Infinity]) {
@@ -47,6 +48,15 @@ test("a rotation that is killed at any one call cuts off nothing, and is finishe
   let fuse = 0;
   while ((await rotateThrough(shape, "all", [fuse])) > 0) fuse += 1;
   expect(fuse).toBeGreaterThan(250);
+});
+
+test("nor does one on standalone machines, where an only master may be left deleted", async () => {
+  const shape = fc.record({ masters: fc.constantFrom(1, 3), lagMs: fc.constantFrom(0, 7000) });
+  const fuses = fc.array(fc.nat(80), { maxLength: 30, size: "max" });
+  const property = fc.asyncProperty(shape, fuses, async (varied, kills) => {
+    await rotateThrough({ ...varied, isStandalone: true, bootMs: 5000 }, "all", kills);
+  });
+  await fc.assert(property, { seed: 8, numRuns: 20 });
 });
 
 test("nor does one that is killed again and again, whatever the cluster and the keys", async () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Killed, NEW, Simulation } from "./simulation.js";
+import { standalone } from "./standalone-simulation.js";
 
 const amount = fc.constantFrom(0, 1, 2, 9, "10%", "50%");
 const pool = fc
@@ -17,7 +18,7 @@ const cluster = fc.record({
 
 /** Each fuse kills one run after so many calls. Whatever happens, each machine is replaced exactly once. */
 async function rollThrough(shape, force, fuses) {
-  const simulation = new Simulation(shape);
+  const simulation = new (shape.isStandalone ? standalone(Simulation) : Simulation)(shape);
   if (force) for (const machine of simulation.machines) Object.assign(machine, { template: 2, version: NEW });
   const before = [...simulation.machines];
   let kills = 0;
@@ -54,5 +55,22 @@ test.each([false, true])(
     let fuse = 0;
     while ((await rollThrough(shape, false, [fuse])) > 0) fuse += 1;
     expect(fuse).toBeGreaterThan(50);
+  },
+);
+
+test("standalone machines are each deleted and made once, however often the run or its apply is killed", async () => {
+  const shapes = cluster.map((shape) => ({ ...shape, isStandalone: true }));
+  const fuses = fc.array(fc.nat(60), { maxLength: 30, size: "max" });
+  const property = fc.asyncProperty(shapes, fc.boolean(), fuses, async (...args) => void (await rollThrough(...args)));
+  await fc.assert(property, { seed: 8, numRuns: 60 });
+});
+
+test.each([1, 3])(
+  "with %i standalone masters, a run killed at any one call is finished by the next",
+  async (masters) => {
+    const shape = { masters, pools: [{ size: 2 }], isStandalone: true, lagMs: 7000, bootMs: 5000 };
+    let fuse = 0;
+    while ((await rollThrough(shape, false, [fuse])) > 0) fuse += 1;
+    expect(fuse).toBeGreaterThan(80);
   },
 );
