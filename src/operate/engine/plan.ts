@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import * as z from "zod";
 import { specOf } from "../../review/roles.js";
 import type { Allowance } from "./engine.js";
@@ -31,8 +32,8 @@ export const planSchema = z.object({
 export type Plan = z.infer<typeof planSchema>;
 type Change = z.infer<typeof changeSchema>;
 
-/** An apply that was asked only for a machine never creates or replaces these, whatever they refer to. */
-const PRECIOUS = ["machine", "etcd-volume", "store", "deployment-id"];
+/** An apply that was asked only for a machine never touches these, whatever they refer to. */
+const PROTECTED_ROLES = ["machine", "etcd-volume", "store", "deployment-id"];
 
 /** The changes that neither make an allowed machine nor follow from one, each as `ACTION ADDRESS`. */
 export function otherChanges(plan: Plan, { missing, expendable, unfinished }: Allowance): string[] {
@@ -41,30 +42,33 @@ export function otherChanges(plan: Plan, { missing, expendable, unfinished }: Al
   const machines = (action: string, names: readonly string[]): Change[] =>
     managed.filter((each) => roleOf(each) === "machine" && actionOf(each) === action && isNamed(each, names));
   const made = [...machines("create", missing), ...machines("replace", expendable)];
-  const allowed = new Set([...made, ...machines("no-op", unfinished)].map(({ address }) => address));
+  const kept = machines("no-op", unfinished);
+  const allowed = new Set([...made, ...kept].map(({ address }) => address));
+
+  /** A part that is deleted with its machine, such as its network port, has that machine's name in the graph. */
+  const isPart = ({ name, address }: Change): boolean =>
+    made.some((owner) => owner.name === name && referencesIn(declared.get(owner.address)).includes(address));
 
   function follows(resource: Change): boolean {
-    const { address, name, change } = resource;
-    const expressions = declared.get(address) ?? {};
-    const isDerived = (argument: string): boolean =>
-      referencesIn(expressions[argument]).some((reference) => allowed.has(reference));
-    const action = actionOf(resource);
-    if (PRECIOUS.includes(roleOf(resource) ?? "")) return false;
-    if (action === "update") {
-      const { before, after, after_unknown: unknown } = change;
-      const differing = keysOf(before, after).filter((key) =>
-        differs(at(before, key), at(after, key), at(unknown, key)),
-      );
-      return Object.keys(expressions).some(isDerived) && differing.every(isDerived);
+    const { before, after, after_unknown: unknown, replace_paths: causes } = resource.change;
+    const expressions = declared.get(resource.address) ?? {};
+    const refers = (key: string): boolean => referencesIn(expressions[key]).some((each) => allowed.has(each));
+    const differing = keysOf(before, after).filter((key) => differs(at(before, key), at(after, key), at(unknown, key)));
+    if (PROTECTED_ROLES.includes(roleOf(resource) ?? "")) return false;
+    switch (actionOf(resource)) {
+      case "create":
+        return isPart(resource) || Object.keys(expressions).some(refers);
+      case "replace":
+        return Object.keys(expressions).some(refers) && causes.every(([key]) => refers(String(key)));
+      case "update":
+        // A plan does not show what a local refers to, and long text, such as the list of masters, is in one.
+        return (
+          (differing.length > 0 || made.length > 0 || Object.keys(expressions).some(refers)) &&
+          differing.every((key) => refers(key) || gainsAddress(kept, at(before, key), at(after, key)))
+        );
+      default:
+        return false;
     }
-    if (action === "replace") {
-      return Object.keys(expressions).some(isDerived) && change.replace_paths.every(([key]) => isDerived(String(key)));
-    }
-    // A part that is deleted with its machine, such as its network port, has that machine's name in the graph.
-    const isPart = made.some(
-      (owner) => owner.name === name && referencesIn(declared.get(owner.address)).includes(address),
-    );
-    return action === "create" && (isPart || Object.keys(expressions).some(isDerived));
   }
 
   const rest = (): Change[] => managed.filter((each) => actionOf(each) !== "no-op" && !allowed.has(each.address));
@@ -94,6 +98,13 @@ function referencesIn(expression: unknown): string[] {
     if (key === "constant_value") return [];
     return key === "references" && Array.isArray(part) ? part.map(String) : referencesIn(part);
   });
+}
+
+/** Whether a text comes to hold an IP address of one of these machines. */
+function gainsAddress(machines: readonly Change[], before: unknown, after: unknown): boolean {
+  const addressesIn = (text: unknown): string[] => (typeof text === "string" ? text.split(/[^\d.]+/).filter(isIP) : []);
+  const own = machines.flatMap(({ change }) => Object.values(change.after ?? {}).filter((each) => isIP(String(each))));
+  return addressesIn(after).some((address) => own.includes(address) && !addressesIn(before).includes(address));
 }
 
 /** A value that is unknown until the apply is computed, or comes from another change, which is judged by itself. */
