@@ -20,14 +20,14 @@ export interface Comparison<Edit> {
   correctState?(applied: Case): void;
 }
 
-/** Declares the tests that hold `keelson diff` to Terraform's plans, for one cluster. */
+/** Declares the tests that hold `keelson diff` to Terraform's plans, for one cluster. Returns an edit's plan. */
 export function compareDiffsWithPlans<Edit>({
   cluster,
   edits,
   manifest,
   startCloud,
   correctState,
-}: Comparison<Edit>): void {
+}: Comparison<Edit>): (edit: string) => Actions {
   const names = Object.keys(edits);
   let workspace: Workspace;
   let cloud: Awaited<ReturnType<typeof startCloud>>;
@@ -98,4 +98,5 @@ export function compareDiffsWithPlans<Edit>({
       expect(Object.fromEntries(predicted)).toEqual(ofEdits[index]);
     });
   }
+  return (edit) => ofEdits[names.indexOf(edit)] ?? {};
 }

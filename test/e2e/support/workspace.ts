@@ -103,7 +103,7 @@ export class Workspace {
   }
 }
 
-function newSshPublicKey(): string {
+export function newSshPublicKey(): string {
   const key = generateKeyPairSync("ed25519").publicKey.export({ format: "der", type: "spki" }).subarray(-32);
   const blob = Buffer.concat([Buffer.from("\0\0\0\x0bssh-ed25519\0\0\0\x20"), key]);
   return `ssh-ed25519 ${blob.toString("base64")} e2e\n`;
