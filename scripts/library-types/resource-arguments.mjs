@@ -7,7 +7,8 @@ const ts = createRequire(import.meta.url)("typescript");
 /** How each engine departs from the graph's names and shapes. */
 const ENGINES = {
   PulumiArguments: ({ pulumiNames, pulumiShapes }) => ({ names: pulumiNames, shapes: pulumiShapes }),
-  CdktfArguments: ({ cdktfNames }) => ({ names: cdktfNames }),
+  // Without a package, the arguments go to Terraform as they are.
+  CdktfArguments: ({ cdktfNames }, { cdktfPackage }) => ({ names: cdktfNames, isSnakeCase: cdktfPackage === null }),
 };
 
 const SCALARS = { Dictionary: "{ [key: string]: Text }", NumericId: "number | Text" };
@@ -32,9 +33,9 @@ export function resourceArguments(root, { providers, snakeCase }) {
       const shaped = {
         list: `(${printed})[]`,
         single: printed.replace(/\[\]$/, ""),
-        number: printed.replace(/^Text$/, "number"),
+        number: printed.replace(/(number \| )?Text/, "number"),
       };
-      const key = dialect.names?.[at.join(".")] ?? name.text;
+      const key = dialect.names?.[at.join(".")] ?? (dialect.isSnakeCase ? at.at(-1) : name.text);
       return `${key}${questionToken ? "?" : ""}: ${shaped[dialect.shapes?.[at.join(".")]] ?? printed};`;
     });
     return `{ ${members.join(" ")} }`;
@@ -45,7 +46,7 @@ export function resourceArguments(root, { providers, snakeCase }) {
     for (const { provider, types } of described) {
       for (const [key, node] of types) {
         // Which cloud `provider` belongs to is known only when the program runs.
-        byKey.set(key, [...(byKey.get(key) ?? []), print(node, [], dialectOf(provider.schema[key]))]);
+        byKey.set(key, [...(byKey.get(key) ?? []), print(node, [], dialectOf(provider.schema[key], provider))]);
       }
     }
     const members = [...byKey].map(([key, types]) => `  ${JSON.stringify(key)}: ${types.join(" & ")};\n`);

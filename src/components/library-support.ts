@@ -24,8 +24,8 @@ export interface IdField {
   /** Such as `spec.subnets[].id` or `groups.*.image`. */
   readonly paths: readonly string[];
   /**
-   * Text that passes the model's checks and holds `word`. `origin` is the type of the resource that gives the value,
-   * or empty. Undefined if the model would have to know more.
+   * Text that passes the model's checks, and holds `word` or ends in a hash of it after a dash. `origin` is the
+   * type of the resource that gives the value, or empty. Undefined if the model would have to know more.
    */
   standIn(word: string, origin: string): string | undefined;
   /**
@@ -91,6 +91,13 @@ export function subnetMembers(
 export function outputOf({ outputs }: Graph, name: string): Text[] {
   const value = outputs[name]?.value ?? [];
   return isList(value) ? [...value] : [value];
+}
+
+/** An output that every such cluster has. */
+export function requiredOutput(graph: Graph, name: string): Text {
+  const [value] = outputOf(graph, name);
+  if (value === undefined) throw new Error(`The graph has no output ${name}.`);
+  return value;
 }
 
 /** The node of a type that every such cluster has. `label` is the first part of its name. */

@@ -1,5 +1,6 @@
 // Listed apart from the packs in clouds.ts and kinds.ts, so that the command never loads these.
 import { awsLibrary } from "./aws/library.js";
+import { digitaloceanLibrary } from "./digitalocean/library.js";
 import { gceLibrary } from "./gce/library.js";
 import { gkeLibrary } from "./gke/library.js";
 import type { LibrarySupport } from "./library-support.js";
@@ -11,6 +12,7 @@ export const librarySupport: ReadonlyMap<string, LibrarySupport<AnyTopology>> = 
   LibrarySupport<AnyTopology>
 >([
   ["aws", awsLibrary],
+  ["digitalocean", digitaloceanLibrary],
   ["gce", gceLibrary],
   ["gke", gkeLibrary],
 ]);

@@ -34,6 +34,8 @@ interface StandIn {
 
 const LONGEST_LABEL = 32;
 
+const lastWord = (text: string): string => text.slice(text.lastIndexOf("-") + 1);
+
 /**
  * The model decides everything before deployment, so it is given a stand-in for each ID that is not yet known. The
  * program's values then take the stand-ins' place in the graph.
@@ -61,7 +63,8 @@ export class StandIns {
     const word = this.#newWord(origin?.name ?? label, `${field.kind} ${origin?.type ?? ""}`);
     const text = field.standIn(word, origin?.type ?? "");
     if (text === undefined) return undefined;
-    known.set(identity, { text, mark: word.slice(word.lastIndexOf("-") + 1), place });
+    const mark = lastWord(text.toLowerCase().includes(lastWord(word)) ? word : text);
+    known.set(identity, { text, mark, place });
     const input = (pattern?: string): Input => new Input(this.engine.text(value, pattern, place));
     const parts = field.parts?.(text) ?? {};
     if (!(text in parts)) this.#meanings.set(text, input());

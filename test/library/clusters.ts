@@ -193,5 +193,20 @@ const onGke = (id: Id) =>
 const withOwnAccount = (id: Id) =>
   smallGke({ keelson: { nodeServiceAccount: { create: true, roles: [id("projects/demo-project/roles/nodes")] } } });
 
+const uuid = (digit: number) => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replaceAll("x", `${digit}`);
+
+const onDigitalOcean = (id: Id) =>
+  small({
+    cloudProvider: "digitalocean",
+    networkID: id(uuid(1)),
+    networking: { cilium: {} },
+    subnets: [{ name: "a", type: "Public", zone: "ams3", cidr: "10.0.16.0/20" }],
+  });
+
 /** By cloud. Between them, a cloud's clusters use every field that takes an ID. */
-export const WITH_EVERY_ID = { aws: [onAws, inOwnSubnet], gce: [onComputeEngine], gke: [onGke, withOwnAccount] };
+export const WITH_EVERY_ID = {
+  aws: [onAws, inOwnSubnet],
+  digitalocean: [onDigitalOcean],
+  gce: [onComputeEngine],
+  gke: [onGke, withOwnAccount],
+};

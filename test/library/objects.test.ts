@@ -4,7 +4,7 @@ import { buildGraph, resolveDocuments } from "../../src/compile.js";
 import { clouds } from "../../src/components/clouds.js";
 import { services } from "../../src/components/kinds.js";
 import { librarySupport } from "../../src/components/library.js";
-import { Base64, Concat, Input, Ref } from "../../src/graph/value.js";
+import { Base64, Concat, Input, Ref, SecretInput } from "../../src/graph/value.js";
 import { compileTerraform, loadTopologies } from "../../src/library/index.js";
 import { compileArgs } from "../../src/library/select.js";
 import { parseDocuments } from "../../src/manifest/parse.js";
@@ -33,6 +33,7 @@ function deployed(value) {
   if (value instanceof Ref) return `<${value.node.replace(/\.[^.]*$/, "")}.${value.attribute}>`;
   if (value instanceof Concat) return value.parts.map(deployed).join("");
   if (value instanceof Base64) return deployed(value.text);
+  if (value instanceof SecretInput) return `<${value.name}>`;
   if (typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(deployed);
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, deployed(inner)]));
@@ -78,9 +79,10 @@ describe.each(Object.entries(WITH_EVERY_ID))("deploy-time IDs on %s", (cloud, cl
       const { graph, members, warnings } = compile(make(id));
       const resources = graph.nodes.map(({ type, args }) =>
         JSON.stringify([type, deployed(args)])
-          // What is taken from a literal's text: an account's project, a checksum, and a record for reviews.
+          // What is taken from a literal's text: an account's project, checksums, and a record for reviews.
           .replace("projects/-/serviceAccounts", "projects/demo-project/serviceAccounts")
           .replace(/(keelson\/mappings\W+)\w{6}/, "$1")
+          .replace(/(template\W+)[\da-f]{16}/g, "$1")
           .replace(/(identity\W+arn:[\w:]+role)\/teams/, "$1"),
       );
       const rest = deployed({ providers: graph.providers.map(({ args }) => args), outputs: graph.outputs, members });
@@ -164,8 +166,12 @@ describe("members", () => {
   });
 
   it("exist for every example", () => {
-    for (const topology of loadTopologies(["stacks"]).topologies)
-      expect(membersOf({ topology }).subnetIds).not.toEqual([]);
+    for (const topology of loadTopologies(["stacks"]).topologies) {
+      const { vpcId, subnetIds } = membersOf({ topology });
+      expect(vpcId).toBeTruthy();
+      // A VPC there has no subnets.
+      expect(subnetIds.length > 0).toBe(topology.cloud !== "digitalocean");
+    }
   });
 });
 

@@ -1,35 +1,14 @@
 // Pulumi's constructors drop what they do not know, and its mocks accept anything, so the SDK's declarations judge.
-import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, it } from "vitest";
 import { pulumiDeclaration } from "../../scripts/schemas/declarations.mjs";
 import { type Graph, providerFor, qualifiedType, schemaOf } from "../../src/graph/graph.js";
 import type { Provider } from "../../src/graph/provider.js";
-import { Ref } from "../../src/graph/value.js";
+import { Ref, SecretInput } from "../../src/graph/value.js";
 import { pulumiArguments } from "../../src/targets/pulumi/arguments.js";
 import { compiled } from "../support/clusters.js";
 import { examples } from "./support/examples.js";
 import { graphOf, node } from "./support/graphs.js";
-
-type Shape =
-  | { kind: "string" | "number" | "boolean" | "map" | "other" }
-  | { kind: "list"; item: Shape }
-  | { kind: "block"; fields: () => Map<string, { shape: Shape; required: boolean }> };
-
-function misfits(value: unknown, shape: Shape, path: string): string[] {
-  const kind = pulumi.Output.isInstance(value) ? "string" : Array.isArray(value) ? "list" : typeof value;
-  const wanted = shape.kind === "block" || shape.kind === "map" ? "object" : shape.kind;
-  if (kind !== wanted) return [`${path}: ${kind} for ${shape.kind}`];
-  if (shape.kind === "list") return (value as unknown[]).flatMap((item) => misfits(item, shape.item, path));
-  if (shape.kind !== "block") return [];
-  const given = new Map(Object.entries(value as object).filter(([, member]) => member !== undefined));
-  const fields = shape.fields();
-  return [...new Set([...given.keys(), ...fields.keys()])].flatMap((name) => {
-    const field = fields.get(name);
-    if (!field) return [`${path}.${name}: dropped`];
-    if (!given.has(name)) return field.required ? [`${path}.${name}: missing`] : [];
-    return misfits(given.get(name), field.shape, `${path}.${name}`);
-  });
-}
+import { misfits } from "./support/misfits.js";
 
 const declarationOf = (provider: Provider, key: string) =>
   pulumiDeclaration(provider.pulumiPackage, schemaOf(provider, key).pulumiExport);
@@ -37,7 +16,9 @@ const declarationOf = (provider: Provider, key: string) =>
 function misfitsOfGraph(graph: Graph): string[] {
   const undeclared: string[] = [];
   // A reference stands in as a plain value of the attribute's declared type.
-  const sample = ({ node: address, attribute }: Ref) => {
+  const sample = (value: Ref | SecretInput) => {
+    if (value instanceof SecretInput) return "" as never;
+    const { node: address, attribute } = value;
     const target = node(address, {});
     const kind = declarationOf(providerFor(graph, target), qualifiedType(target)).attributes.get(attribute)?.shape.kind;
     if (kind !== "string" && kind !== "number") undeclared.push(`${address}.${attribute}: no such text or number`);
@@ -53,9 +34,13 @@ function misfitsOfGraph(graph: Graph): string[] {
 }
 
 describe("the arguments that Pulumi gets", () => {
-  it.each(examples)("fit the SDK for $name", ({ graph }) => {
-    expect(misfitsOfGraph(graph)).toEqual([]);
-  });
+  // The others' SDK is for Python, and test/e2e/pulumi-standalone.test.ts holds them to it.
+  it.each(examples.filter(({ graph }) => graph.providers.every(({ pulumiPackage }) => pulumiPackage)))(
+    "fit the SDK for $name",
+    ({ graph }) => {
+      expect(misfitsOfGraph(graph)).toEqual([]);
+    },
+  );
 
   it("are found out when they do not", () => {
     const graph = graphOf([

@@ -36,7 +36,7 @@ describe.each(examples)("the program for $name", ({ name, graph, terraform }) =>
   });
 
   it("keeps the tree, the explicit provider and the order of replacement", () => {
-    const sdk = { aws: "aws", google: "gcp" }[graph.providers[0].name];
+    const sdk = graph.providers[0].name.replace("google", "gcp");
     const provider = expect.stringContaining(`pulumi:providers:${sdk}::${name}::`);
     for (const { type, name: logicalName, mode, component, deleteBeforeReplace } of graph.nodes) {
       if (mode === "lookup") continue;

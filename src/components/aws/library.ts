@@ -12,6 +12,7 @@ import {
   nodeOf,
   outputOf,
   paths,
+  requiredOutput,
   subnetMembers,
 } from "../library-support.js";
 import { silenceNodeVersionNotice } from "../s3/operate/node-version.js";
@@ -132,14 +133,9 @@ function idFields({ subnets }: Readonly<Record<string, unknown>>): IdField[] {
 
 function members(topology: AwsTopology, graph: Graph): Members<Text> {
   const one = (name: string): Text | undefined => outputOf(graph, name)[0];
-  const certain = (name: string): Text => {
-    const value = one(name);
-    if (value === undefined) throw new Error(`The graph has no output ${name}.`);
-    return value;
-  };
   return {
-    vpcId: certain("vpc_id"),
-    ...subnetMembers(topology, ({ name }) => certain(`subnet_${identifierPart(name)}_id`)),
+    vpcId: requiredOutput(graph, "vpc_id"),
+    ...subnetMembers(topology, ({ name }) => requiredOutput(graph, `subnet_${identifierPart(name)}_id`)),
     masterSecurityGroupIds: outputOf(graph, "master_security_group_ids"),
     nodeSecurityGroupIds: outputOf(graph, "node_security_group_ids"),
     bastionSecurityGroupIds: outputOf(graph, "bastion_security_group_ids"),

@@ -30,7 +30,11 @@ export const stem = (name: string) =>
     .replace(/ies$/, "y")
     .replace(/[es]+$/, "");
 
-export const placeholder = (subject: string, attribute: string) => `<${subject} ${stem(attribute)}>`;
+/** A droplet's ID must be a number, since other resources take it as one. */
+export function placeholder(subject: string, attribute: string): string {
+  if (!subject.startsWith("digitalocean_droplet.") || attribute !== "id") return `<${subject} ${stem(attribute)}>`;
+  return `${createHash("sha256").update(subject).digest().readUInt32BE()}`;
+}
 
 /** What each engine is given for a secret input. */
 export const secretValue = (name: string) => `value-of-${name}`;
