@@ -71,7 +71,7 @@ export function createFromUnchecked(
   const subnets = layOutSubnets(options, cloud, report);
   const drafts = [
     draftCluster(options, { cloud, masters, subnets }, report),
-    ...draftGroups(options, masters, subnets),
+    ...draftGroups(options, { cloud, masters, subnets }),
     ...draftCredential(options),
   ];
   const explicit = [...Object.keys(stated), ...optionsAgainstDefaults(options, masters, platform, report)];

@@ -1,13 +1,12 @@
 import { API_VERSION, CLUSTER_LABEL, GROUP_LABEL } from "../manifest/kops/metadata.js";
+import type { Layout } from "./cluster.js";
 import { type Draft, from, ifAny, listOf } from "./draft.js";
-import type { Master } from "./masters.js";
 import type { CreateOptions } from "./options.js";
-import type { SubnetLayout } from "./subnets.js";
 
 const DEFAULT_NODE_COUNT = 2;
 
 /** Masters, nodes, then the bastion. Machine types and images that were not asked for are recorded later. */
-export function draftGroups(options: CreateOptions, masters: readonly Master[], subnets: SubnetLayout): Draft[] {
+export function draftGroups(options: CreateOptions, { cloud, masters, subnets }: Layout): Draft[] {
   const one = { minSize: 1, maxSize: 1 };
   const masterZones = options.masterZones?.length ? "masterZones" : "zones";
   const isKarpenter = options.instanceManager === "karpenter";
@@ -43,6 +42,8 @@ export function draftGroups(options: CreateOptions, masters: readonly Master[], 
   const bastions = group(options, "bastions", {
     ...one,
     role: "Bastion",
+    // Where each site has its own types, the nodes' is one that exists.
+    machineType: cloud.machineTypes.bastion === undefined ? from("bastion", nodeSizes[0]) : undefined,
     image: image(options, "bastion"),
     ...subnets.forBastions,
   });

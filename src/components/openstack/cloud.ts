@@ -1,6 +1,35 @@
+import { openstack as provider } from "../../providers/openstack/provider.js";
 import type { Cloud } from "../cloud.js";
-import { notDeployable } from "../not-deployable.js";
+import { adapter } from "./boot/adapter.js";
+import { ciSignIn } from "./ci-sign-in.js";
+import type { OpenStackFacts, OpenStackGroupFacts } from "./facts.js";
+import { buildGraph } from "./graph.js";
+import { operator } from "./operate/index.js";
+import { operatorPermissions } from "./operate/permissions.js";
+import { pricing } from "./pricing.js";
+import { clusterFacts } from "./rules/cluster.js";
+import { groupFacts } from "./rules/group.js";
+import { quotaUses } from "./rules/limits.js";
 import { profile } from "./rules/profile.js";
 import { fitVolume } from "./rules/volumes.js";
 
-export const openstack: Cloud = { ...notDeployable, profile, fitVolume, clusterFacts: () => null };
+export const openstack: Cloud<OpenStackFacts, OpenStackGroupFacts> = {
+  profile,
+  fitVolume,
+  groupFacts,
+  clusterFacts,
+  networkOf: ({ network }) => network.id,
+  joinsNetworks: () => false,
+  deploy: {
+    providers: [provider],
+    buildGraph,
+    boot: adapter,
+    pricing,
+    quotaUses,
+    ciSignIn,
+    operator,
+    operatorPermissions,
+    networkLookUp: null,
+    defaultProject: null,
+  },
+};

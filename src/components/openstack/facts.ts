@@ -3,14 +3,17 @@ import type { Group, Topology } from "../../model/topology.js";
 export interface OpenStackFacts {
   /** Keystone's URL for the machines. Null to take it from the service catalog at deploy time. */
   readonly authUrl: string | null;
+  readonly endpointType: "public" | "internal";
+  /** PEM. Null for the image's trust store. */
+  readonly caBundle: string | null;
   /** The services' certificates are not verified. */
   readonly insecure: boolean;
   /** Machines read their user data from a disk, and not from the metadata service. */
   readonly configDrive: boolean;
-  /** The name of the network that has the floating IPs. Null if the cluster has no way out of its own. */
-  readonly externalNetwork: string | null;
-  /** Null if the cluster makes none. */
-  readonly router: Router | null;
+  /** Null in existing subnets that need no floating IPs, such as a provider network's. */
+  readonly floatingIps: FloatingIps | null;
+  /** The cluster makes one for its own subnets. */
+  readonly router: { readonly zoneHints: readonly string[] } | { readonly id: string } | null;
   /** What DHCP gives the machines. Empty for the site's own. */
   readonly dnsServers: readonly string[];
   readonly networkZoneHints: readonly string[];
@@ -21,10 +24,12 @@ export interface OpenStackFacts {
   readonly nodeAddresses: readonly (readonly [option: string, value: string])[];
 }
 
-export interface Router {
-  /** The name of the external subnet that has its gateway address. Null for any. */
-  readonly externalSubnet: string | null;
-  readonly zoneHints: readonly string[];
+/** Where they come from. Each is a name or an ID. */
+export interface FloatingIps {
+  /** Null for the site's only external network. */
+  readonly network: string | null;
+  /** Null for any. */
+  readonly subnet: string | null;
 }
 
 export interface Octavia {
@@ -34,9 +39,9 @@ export interface Octavia {
   readonly keepsSourceAddress: boolean;
   readonly method: string;
   readonly flavorId: string | null;
-  /** Where public load balancers get their floating IPs. */
-  readonly floatingNetwork: { readonly name: string } | { readonly id: string } | null;
-  readonly floatingSubnet: string | null;
+  readonly floatingIps: FloatingIps | null;
+  /** The name of the subnet that has the API's load balancer. */
+  readonly apiSubnet: string | null;
   /** The subnet of Services' load balancers. Null for the nodes'. */
   readonly subnetId: string | null;
   readonly managesSecurityGroups: boolean;
@@ -62,10 +67,10 @@ export interface BlockStorage {
 export type AffinityPolicy = "anti-affinity" | "soft-anti-affinity" | "affinity" | "soft-affinity";
 
 export interface OpenStackGroupFacts {
-  /** Otherwise the root disk is the flavor's own, and `rootVolume` does not apply. */
-  readonly bootsFromVolume: boolean;
-  /** Groups that give the same name share one. */
-  readonly serverGroup: { readonly name: string; readonly policy: AffinityPolicy };
+  /** Null when the root disk is the flavor's own, so that `rootVolume` does not apply. */
+  readonly bootVolumeGiB: number | null;
+  /** Groups that give the same name share one. A bastion has none. */
+  readonly serverGroup: { readonly name: string; readonly policy: AffinityPolicy } | null;
   /** What its ports may send from, besides their own addresses and the pods'. */
   readonly addressPairs: readonly { readonly address: string; readonly mac: string | null }[];
   /** The names or IDs of existing security groups. */

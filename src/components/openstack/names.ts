@@ -1,11 +1,14 @@
 import { shortened } from "../../base/hash.js";
 import type { Infrastructure, Role } from "../../model/topology.js";
+import { TEMPLATE_KEY } from "../../providers/openstack/resources.js";
 
 // Every name, tag and metadata key on OpenStack is built here, as kOps builds it. `machinesOf` names the servers.
 
 /** What Nova, Neutron, Cinder, Octavia and Keystone take as a name. */
 const NAME_LENGTH = 255;
-/** Nova's limit, and Neutron's before 2020. */
+/** Swift takes 256, but the name is part of every access rule's path. */
+const CONTAINER_LENGTH = 63;
+/** Nova's limit, to which kOps keeps in Neutron too. */
 const TAG_LENGTH = 60;
 
 export const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
@@ -20,7 +23,7 @@ export const SERVER_METADATA = {
   role: "KopsRole",
   name: "KopsName",
   /** The hash of what it was launched with. */
-  template: "keelson-template",
+  template: TEMPLATE_KEY,
 } as const;
 
 /** The values of `SERVER_METADATA.role`. */
@@ -31,7 +34,7 @@ export const CLAIM_METADATA_KEY = "cinder.csi.openstack.org/cluster";
 
 /** The Swift container that holds the store. Its name is unique only within the project. */
 export function containerName({ name, store }: Pick<Infrastructure, "name" | "store">): string {
-  return store.bucket ?? shortened(`keelson-${name}`, NAME_LENGTH);
+  return store.bucket ?? shortened(`keelson-${name}`, CONTAINER_LENGTH);
 }
 
 /** Such as masters.CLUSTER, api.CLUSTER or SUBNET.CLUSTER. The network has the cluster's own name. */
@@ -77,6 +80,11 @@ export function groupTag(group: string): string {
   return tag(SERVER_METADATA.group, group);
 }
 
-export function tag(key: string, value: string): string {
+/** Nova takes few characters in a key, and its database ignores their case. */
+export function metadataKey(label: string): string {
+  return label.replace(/[^\w:. -]/g, "_").toLowerCase();
+}
+
+function tag(key: string, value: string): string {
   return shortened(`${key}=${value}`, TAG_LENGTH);
 }

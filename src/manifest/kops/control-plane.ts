@@ -18,7 +18,7 @@ export function issuerFault(value: string): readonly [message: string, remedy: s
 
 export const issuerUrl = validated(issuerFault);
 
-const caBundle = validated((value) => {
+export const caBundle = validated((value) => {
   const bundle = readCertificates(value);
   return "fault" in bundle
     ? [bundle.fault, "Give only the CA certificates, each from its BEGIN CERTIFICATE line to its END line."]

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { effectsOf, fields, opaque, ROUTINE, risks, within } from "../effects.js";
 import { durationOfAtLeast, hostName, matching } from "../scalars.js";
 import { asOneOf, inLowerCase, lowerCaseHost, spelt } from "../spelling.js";
+import { caBundle } from "./control-plane.js";
 
 /** It goes on one line of cloud.conf. kOps writes an empty string for a flag that was not given. */
 const text = matching(/^[^\p{Cc}]{0,255}$/u, "a name of OpenStack's", "Use one line of at most 255 characters.");
@@ -26,7 +27,7 @@ const router = z.object({
     .describe("The name or ID of the network that has the floating IPs. Default: the site's only external network."),
   externalSubnet: text
     .optional()
-    .describe("The name or ID of its subnet for the router and the machines' floating IPs."),
+    .describe("The name or ID of its subnet for floating IPs. Neutron chooses the router's own address."),
   dnsServers: text.optional().describe("The new subnets' DNS servers, with commas between them. Default: the site's."),
   availabilityZoneHints: names.optional().describe("Neutron's availability zones for the router."),
 });
@@ -101,7 +102,16 @@ export type OpenStackConfig = z.infer<typeof openstackConfig>;
 export const openstackSettings = z.object({
   authUrl: spelt(url, lowerCaseHost)
     .optional()
-    .describe("Where machines reach Keystone. Default: its public endpoint in the service catalog."),
+    .describe("Where machines reach Keystone. Default: its endpoint in the service catalog."),
+  endpointType: z
+    .enum(["public", "internal"])
+    .optional()
+    .describe("Which of the catalog's endpoints machines use. Default: public."),
+  caBundle: caBundle
+    .optional()
+    .describe(
+      "The PEM CA certificates by which machines verify the OpenStack services. Default: the image's trust store.",
+    ),
   routerId: text.optional().describe("The router of existing subnets, to which kubenet adds the pods' routes."),
 });
 
@@ -137,5 +147,5 @@ export const openstackEffects = effectsOf(
     fields(ROUTINE, "metadata.configDrive"),
     fields(opaque(), "insecureSkipVerify"),
   ),
-  within("keelson.openstack", fields(opaque(), "authUrl routerId")),
+  within("keelson.openstack", fields(opaque(), "authUrl endpointType caBundle routerId")),
 );

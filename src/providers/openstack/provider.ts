@@ -24,12 +24,10 @@ export const openstack: ProviderPack = {
     openstack_objectstorage_object_v1: "objectstorage/container_object",
   },
   lookups: [
-    "openstack_compute_flavor_v2",
     "openstack_dns_zone_v2",
     "openstack_identity_auth_scope_v3",
     "openstack_images_image_v2",
     "openstack_networking_network_v2",
-    "openstack_networking_router_v2",
     "openstack_networking_secgroup_v2",
     "openstack_networking_subnet_v2",
   ],

@@ -323,11 +323,6 @@ export interface OpenstackResources {
       | "caTlsContainerRef" | "crlContainerRef" | "description" | "id" | "lbMethod" | "listenerId" | "loadbalancerId"
       | "name" | "protocol" | "region" | "tenantId" | "tlsCiphers" | "tlsContainerRef"
   };
-  openstack_networking_floatingip_associate_v2: {
-    args: { fixedIp?: Text; floatingIp: Text; portId: Text; region?: Text };
-    attribute:
-      | "fixedIp" | "floatingIp" | "id" | "portId" | "region"
-  };
   openstack_networking_floatingip_v2: {
     args: {
       address?: Text;
@@ -539,25 +534,6 @@ export interface OpenstackResources {
 }
 
 export interface OpenstackLookups {
-  openstack_compute_flavor_v2: {
-    args: {
-      description?: Text;
-      disk?: number;
-      flavorId?: Text;
-      isPublic?: boolean;
-      minDisk?: number;
-      minRam?: number;
-      name?: Text;
-      ram?: number;
-      region?: Text;
-      rxTxFactor?: number;
-      swap?: number;
-      vcpus?: number;
-    };
-    attribute:
-      | "description" | "disk" | "flavorId" | "id" | "minDisk" | "minRam" | "name" | "ram" | "region" | "rxTxFactor"
-      | "swap" | "vcpus"
-  };
   openstack_dns_zone_v2: {
     args: {
       allProjects?: Text;
@@ -630,23 +606,6 @@ export interface OpenstackLookups {
     attribute:
       | "adminStateUp" | "description" | "dnsDomain" | "id" | "matchingSubnetCidr" | "mtu" | "name" | "networkId"
       | "region" | "shared" | "status" | "tenantId"
-  };
-  openstack_networking_router_v2: {
-    args: {
-      adminStateUp?: boolean;
-      description?: Text;
-      distributed?: boolean;
-      enableSnat?: boolean;
-      name?: Text;
-      region?: Text;
-      routerId?: Text;
-      status?: Text;
-      tags?: readonly Text[];
-      tenantId?: Text;
-    };
-    attribute:
-      | "description" | "externalNetworkId" | "externalQosPolicyId" | "id" | "name" | "region" | "routerId" | "status"
-      | "tenantId"
   };
   openstack_networking_secgroup_v2: {
     args: {

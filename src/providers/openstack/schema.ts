@@ -93,10 +93,6 @@ export const schema: ProviderSchema = {
     computed: ["alpn_protocols", "region", "tenant_id", "tls_ciphers", "tls_versions"],
     pulumiToken: "openstack:loadbalancer/pool:Pool",
   },
-  openstack_networking_floatingip_associate_v2: {
-    computed: ["fixed_ip", "region"],
-    pulumiToken: "openstack:networking/floatingIpAssociate:FloatingIpAssociate",
-  },
   openstack_networking_floatingip_v2: {
     sets: ["tags"],
     computed: ["address", "dns_domain", "dns_name", "fixed_ip", "port_id", "region", "subnet_id", "tenant_id"],
@@ -165,10 +161,6 @@ export const schema: ProviderSchema = {
     ],
     pulumiToken: "openstack:objectstorage/containerObject:ContainerObject",
   },
-  "data.openstack_compute_flavor_v2": {
-    computed: ["region"],
-    pulumiToken: "openstack:compute/getFlavor:getFlavor",
-  },
   "data.openstack_dns_zone_v2": {
     sets: ["masters"],
     computed: [
@@ -191,11 +183,6 @@ export const schema: ProviderSchema = {
     sets: ["tags"],
     computed: ["region"],
     pulumiToken: "openstack:networking/getNetwork:getNetwork",
-  },
-  "data.openstack_networking_router_v2": {
-    sets: ["tags"],
-    computed: ["enable_snat"],
-    pulumiToken: "openstack:networking/getRouter:getRouter",
   },
   "data.openstack_networking_secgroup_v2": {
     sets: ["tags"],

@@ -1,6 +1,7 @@
 import type { CloudProfile, IdShape } from "../../../model/cloud.js";
 import { STANDALONE_FIELDS } from "../../../model/foreign-fields.js";
 import { noMachines, privateCloud } from "../../not-deployable.js";
+import { addons } from "../addons/index.js";
 import { UUID } from "../names.js";
 import { SITE_VOLUME_TYPE } from "./volumes.js";
 
@@ -58,4 +59,5 @@ export const profile: CloudProfile = {
   storeScheme: "swift",
   metadataAddresses: ["169.254.169.254"],
   standaloneMachines: true,
+  addons,
 };

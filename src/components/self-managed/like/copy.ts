@@ -79,7 +79,10 @@ function amended(
   const [zone = ""] = options.zones;
   const masters = [{ group: "master", member: "a", zone }];
   const subnets = layOutSubnets({ name: options.name, zones: options.zones }, cloud, report);
-  const [master = {}, nodes = {}, bastion = {}] = draftGroups({ ...options, bastion: true }, masters, subnets);
+  const [master = {}, nodes = {}, bastion = {}] = draftGroups(
+    { ...options, bastion: true },
+    { cloud, masters, subnets },
+  );
   const cluster = draftCluster({ sshAccess: [], ...options }, { cloud, masters, subnets }, report);
 
   const roleOf = ({ tree }: SourceDocument): string | undefined => roleNamed(textAt(tree, "spec", "role"));

@@ -1,0 +1,90 @@
+import { sortedSet } from "../../../base/order.js";
+import type { AccessRule, Role, Traffic } from "../../../model/topology.js";
+import { tcp, udp } from "../../../model/traffic.js";
+import type { OpenStackTopology } from "../facts.js";
+
+// The model's access table, as Neutron and Octavia can enforce it.
+
+type Remote = { readonly role: Role } | { readonly cidr: string } | { readonly master: string };
+
+export interface IngressRule extends Traffic {
+  /** Made of all that Neutron compares, since it refuses a rule that a group has already. */
+  readonly name: readonly string[];
+  readonly to: Role;
+  readonly from: Remote;
+  readonly purpose: string;
+}
+
+/** Where kube-proxy tells a load balancer that its node is well. */
+const NODE_HEALTH_PORT = 10256;
+
+export function ingressRules(topology: OpenStackTopology): IngressRule[] {
+  const rules = new Map<string, IngressRule>();
+  for (const { to, protocol, ports, purpose, ...row } of [...topology.access, ...servicesAccess(topology)]) {
+    if (to === "api-balancer" || to === "bastion-balancer") continue;
+    for (const from of remotesOf(topology, row.from, purpose)) {
+      const source = "role" in from ? `${from.role}s` : "cidr" in from ? from.cidr : `address-of-${from.master}`;
+      const name = [`${to}s`, "from", source, [protocol, ...new Set(ports)].join("-")];
+      if (!rules.has(name.join())) rules.set(name.join(), { name, to, from, protocol, ports, purpose });
+    }
+  }
+  return [...rules.values()];
+}
+
+/** The ranges that may reach the API's load balancer, which has an IPv4 address only. */
+export function apiClients({ access }: OpenStackTopology): string[] {
+  const ranges = access.flatMap(({ from, to }) => (to === "api-balancer" && "cidr" in from ? from.cidr : []));
+  return sortedSet(ranges.filter((range) => !range.includes(":")));
+}
+
+/** Without an overlay, a port sends packets from pods' addresses. */
+export function sendsFromPods({ podNetwork }: Pick<OpenStackTopology, "podNetwork">, role: Role): boolean {
+  return podNetwork.routing !== "overlay" && role !== "bastion";
+}
+
+function remotesOf(topology: OpenStackTopology, from: AccessRule["from"], purpose: string): Remote[] {
+  if (!("party" in from)) return "cidr" in from ? [from] : [];
+  if (from.party === "api-balancer" || from.party === "bastion-balancer") return apiBalancerRanges(topology);
+  const masters = topology.groups.filter(({ role }) => role === "master");
+  const hasPairs = sendsFromPods(topology, "master") || masters.some((m) => m.cloudFacts.addressPairs.length > 0);
+  // Neutron counts a port's allowed address pairs as members of its groups, which would let every pod reach etcd.
+  if (purpose === "etcd" && hasPairs) return masters.map(({ name }) => ({ master: name }));
+  return [{ role: from.party }];
+}
+
+/**
+ * An amphora is in none of the project's security groups. It connects from an address in its own subnet or in the
+ * member's, and so do OVN's health checks. OVN passes on the clients' addresses and cannot filter them, so masters do.
+ */
+function apiBalancerRanges(topology: OpenStackTopology): Remote[] {
+  const { octavia } = topology.cloudFacts;
+  const ofMasters = topology.groups.flatMap(({ role, subnets }) => (role === "master" ? subnets : []));
+  const ranges = octavia?.keepsSourceAddress
+    ? [...rangesOf(topology, ofMasters), ...apiClients(topology)]
+    : rangesOf(topology, [...ofMasters, octavia?.apiSubnet ?? []].flat());
+  return ranges.map((cidr) => ({ cidr }));
+}
+
+/** Unless the cloud controller opens each Service's ports, its load balancers need them all. */
+function servicesAccess(topology: OpenStackTopology): AccessRule[] {
+  const { octavia } = topology.cloudFacts;
+  if (!octavia || octavia.managesSecurityGroups) return [];
+  const { nodePorts } = topology.podNetwork;
+  const ofNodes = topology.groups.flatMap(({ role, subnets }) => (role === "node" ? subnets : []));
+  const ranges = octavia.subnetId === null ? rangesOf(topology, ofNodes) : networkRanges(topology);
+  return ranges.flatMap((cidr) =>
+    [tcp(...nodePorts), udp(...nodePorts), tcp(NODE_HEALTH_PORT)].map(
+      (traffic): AccessRule => ({ ...traffic, from: { cidr }, to: "node", purpose: "Services' load balancers" }),
+    ),
+  );
+}
+
+/** An existing subnet that states no range lies somewhere in the network's. */
+function rangesOf(topology: OpenStackTopology, names: readonly string[]): string[] {
+  const subnets = topology.network.subnets.filter(({ name }) => names.includes(name));
+  return sortedSet(subnets.flatMap(({ cidr }) => cidr ?? networkRanges(topology)));
+}
+
+function networkRanges({ network }: OpenStackTopology): string[] {
+  return [network.cidr, ...network.additionalCidrs];
+}

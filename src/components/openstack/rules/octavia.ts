@@ -1,0 +1,88 @@
+import { parseDuration } from "../../../base/go-values.js";
+import type { Place } from "../../../base/problems.js";
+import type { Context } from "../../../model/cloud.js";
+import type { Topology } from "../../../model/topology.js";
+import type { FloatingIps, HealthMonitor, Octavia } from "../facts.js";
+import { UUID } from "../names.js";
+
+/** The only method that OVN has, and one that an amphora lacks. */
+const OVN_METHOD = "SOURCE_IP_PORT";
+/** kOps' word for Neutron's own load balancers, which OpenStack has retired. */
+const RETIRED_PROVIDER = "haproxy";
+
+export function resolveOctavia(topology: Topology, context: Context, ofRouter: FloatingIps | null): Octavia | null {
+  const { spec, problems } = context;
+  const place = context.place.at("cloudConfig", "openstack", "loadbalancer");
+  const config = spec.cloudConfig?.openstack;
+  const written = config?.loadbalancer ?? {};
+  if (!topology.api.balancer && (!config?.loadbalancer || written.useOctavia === false)) return null;
+  if (written.useOctavia === false) {
+    const message = "only Octavia makes load balancers, so the API's comes from there all the same";
+    problems.warn(
+      place.at("useOctavia"),
+      message,
+      "Remove this or, if the site has no Octavia, spec.api.loadBalancer.",
+    );
+  }
+  if (written.provider === RETIRED_PROVIDER) {
+    problems.warn(place.at("provider"), "Octavia has no such provider, so the site's default is used", "Remove it.");
+  }
+  if (written.subnetID && !UUID.test(written.subnetID)) {
+    const remedy = 'Give the UUID that "openstack subnet list" shows.';
+    problems.error(place.at("subnetID"), `${JSON.stringify(written.subnetID)} is not the ID of a subnet`, remedy);
+  }
+  if (written.ingressHostnameSuffix && !written.enableIngressHostname) {
+    problems.warn(
+      place.at("ingressHostnameSuffix"),
+      "this has an effect only with enableIngressHostname",
+      "Remove it.",
+    );
+  }
+
+  const isOvn = written.provider === "ovn";
+  const network = written.floatingNetworkID || written.floatingNetwork || null;
+  const isRouters = network === null || network === ofRouter?.network;
+  const subnet = written.floatingSubnet || (isRouters ? (ofRouter?.subnet ?? null) : null);
+  return {
+    provider: written.provider === RETIRED_PROVIDER ? null : written.provider || null,
+    keepsSourceAddress: isOvn,
+    method: resolveMethod(written.method, isOvn, place.at("method"), context),
+    flavorId: written.flavorID || null,
+    floatingIps: network || subnet || ofRouter ? { network: network ?? ofRouter?.network ?? null, subnet } : null,
+    apiSubnet: resolveApiSubnet(topology, context),
+    subnetId: written.subnetID || null,
+    // With OVN, a node sees the clients' own addresses, which only the Service knows.
+    managesSecurityGroups: written.manageSecurityGroups ?? isOvn,
+    ingressHostnameSuffix: written.enableIngressHostname ? (written.ingressHostnameSuffix ?? "nip.io") : null,
+    monitor: resolveMonitor(context),
+  };
+}
+
+function resolveMethod(written: string | undefined, isOvn: boolean, at: Place, { problems }: Context): string {
+  const usual = isOvn ? OVN_METHOD : "ROUND_ROBIN";
+  if (!written || (written === OVN_METHOD) === isOvn) return written || usual;
+  problems.warn(at, `${isOvn ? "OVN" : "an amphora"} has no method ${written}, so ${usual} is used`, "Remove it.");
+  return usual;
+}
+
+/** Neutron's subnets span the region, so one is enough: the first master's, unless the manifest names another. */
+function resolveApiSubnet({ api, groups }: Topology, { spec, place, problems }: Context): string | null {
+  if (!api.balancer) return null;
+  if ((spec.api?.loadBalancer?.subnets?.length ?? 0) > 1) {
+    problems.warn(place.at("api", "loadBalancer", "subnets"), "an Octavia load balancer uses one subnet", "Keep one.");
+  }
+  const ofMasters = groups.flatMap(({ role, subnets }) => (role === "master" ? subnets : []));
+  return spec.api?.loadBalancer?.subnets?.[0]?.name ?? ofMasters[0] ?? null;
+}
+
+function resolveMonitor({ spec, place, problems }: Context): HealthMonitor {
+  const { delay = "10s", timeout, maxRetries = 3 } = spec.cloudConfig?.openstack?.monitor ?? {};
+  const seconds = (duration: string): number => Math.round(parseDuration(duration) ?? 0);
+  const delaySeconds = seconds(delay);
+  const timeoutSeconds = timeout === undefined ? Math.min(5, delaySeconds) : seconds(timeout);
+  if (timeoutSeconds > delaySeconds) {
+    const at = place.at("cloudConfig", "openstack", "monitor", "timeout");
+    problems.warn(at, `a check cannot take longer than the ${delay} between two, so that is used`, "Shorten it.");
+  }
+  return { delaySeconds, timeoutSeconds: Math.min(timeoutSeconds, delaySeconds), maxRetries };
+}
