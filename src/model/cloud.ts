@@ -77,6 +77,8 @@ export interface CloudProfile {
   readonly reservedAddresses: number;
   /** How many machines' pod routes fit within its default quota. Null when that is not known. */
   readonly podRoutes: number | null;
+  /** Every machine gets a public address. */
+  readonly alwaysPublic?: true;
   /** Its network has no routes, and drops packets from any address but a machine's own. */
   readonly needsOverlay?: true;
   /** Services' load balancers connect to nodes from the network's range, and no controller opens the firewall. */

@@ -48,7 +48,12 @@ export function resolvePlacement(
     role === "bastion" && cloud.profile.directBastion
       ? context.spec.topology?.bastion?.loadBalancer?.type !== "Internal"
       : privateCount === 0;
-  const publicAddress = isReachable && spec.associatePublicIp !== false;
+  const { alwaysPublic = false, title } = cloud.profile;
+  if (alwaysPublic && spec.associatePublicIp === false) {
+    const message = `on ${title}, Keelson gives every machine a public IP`;
+    problems.warn(place.at("associatePublicIp"), message, "Remove this. The firewall admits only what you list.");
+  }
+  const publicAddress = isReachable && (alwaysPublic || spec.associatePublicIp !== false);
   if (!publicAddress && role !== "bastion" && subnets.some(({ egress }) => egress.via === "internet")) {
     const message = "instances in a public subnet cannot reach the internet without a public IP";
     const remedy = "To boot, they must reach the store and download packages: use private subnets, or an egress proxy.";

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { groupBy, sortedSet } from "../../src/base/order.js";
 import { terraformOf } from "../../src/compile.js";
 import { clouds } from "../../src/components/clouds.js";
+import { TOKEN_SCOPES } from "../../src/components/digitalocean/addons/index.js";
 import { createCluster } from "../../src/create/create.js";
 import { grantsOf } from "../../src/review/findings/access/grants.js";
 import { readConfiguration } from "../../src/review/plan/configuration.js";
@@ -117,6 +118,18 @@ and the account needs the rest. A token in \`GOOGLE_OAUTH_ACCESS_TOKEN\` is not 
 credentials for a long update. \`GOOGLE_COMPUTE_CUSTOM_ENDPOINT\` replaces \`https://compute.googleapis.com/compute/v1/\`.`,
     instances: `The \`compute.\` permissions are in custom roles of the masters' service account, and hold throughout the project,
 except as [\`narrowPermissions\`](clouds.md#compute-engine) limits them. With [\`useServiceAccountExternalPermissions\`](../guides/service-account-roles.md), each add-on's own service account has them instead.`,
+  },
+  digitalocean: {
+    options: { zones: ["nyc3"] },
+    named: /\b[a-z_]+:(?:read|delete)\b/g,
+    settings: {
+      "`keelson.etcd.backup.copyTo`": { set: ["spec.keelson.etcd.backup.copyTo.url=do://offsite"] },
+    },
+    operators: `The commands read the Terraform provider's variables: the API token from \`DIGITALOCEAN_TOKEN\`, and a Spaces access key
+from \`SPACES_ACCESS_KEY_ID\` and \`SPACES_SECRET_ACCESS_KEY\`. The table has the token's scopes and the key's access.`,
+    instances: `Droplets have no identity, so the table has what their Spaces keys may do, each on [whole buckets](clouds.md#digitalocean).
+Masters and their controllers also hold the API token that you give as \`digitalocean_cluster_token\`. It holds throughout
+the team, and needs these scopes: ${TOKEN_SCOPES.map((scope) => `\`${scope}\``).join(", ")}.`,
   },
 };
 

@@ -29,7 +29,11 @@ export const STANDING_RULE_DESCRIPTIONS: Readonly<Record<(typeof STANDING_RULES)
   "masters-in-one-zone": {
     summary: "The loss of one zone stops the API.",
     cases: [
-      ["warning", "`masters`", "One zone has a majority of several masters. Five masters in three zones pass"],
+      [
+        "warning",
+        "`masters`",
+        "One zone has a majority of several masters. Five masters in three zones pass, and so does a region that is a single zone",
+      ],
       ["note", "`masters`", "There is one master, or a managed cluster is zonal"],
     ],
     remedy: "Spread the masters over three zones, or use a regional cluster.",

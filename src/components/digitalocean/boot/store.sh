@@ -4,8 +4,10 @@
 # call_spaces KEY BODY REPLY CURL_ARGUMENTS...: prints the HTTP status, then the ETag.
 call_spaces() {
   local bucket=$KEELSON_STORE_BUCKET host=$KEELSON_STORE_REGION.digitaloceanspaces.com url digest
+  local user=$KEELSON_SPACES_KEY:$KEELSON_SPACES_SECRET
   # A key's permissions cover a whole bucket, so what nodes read has one of its own.
   [[ $1 != config/nodes/* && $1 != join/* ]] || bucket=$KEELSON_NODES_BUCKET
+  [[ $bucket != "${KEELSON_SPACES_COPY_BUCKET:-}" ]] || user=$KEELSON_SPACES_COPY_KEY:$KEELSON_SPACES_COPY_SECRET
   url=${SPACES_ENDPOINT_URL:-https://$host}
   url=${url%/}/$bucket
   # Spaces' certificate covers only bucket names without dots.
@@ -14,7 +16,7 @@ call_spaces() {
   # On standard input, the secret stays out of the process list.
   curl --silent --show-error --connect-timeout 5 --speed-time 20 --config - --aws-sigv4 "aws:amz:$KEELSON_STORE_REGION:s3" \
     -H "x-amz-content-sha256: $digest" --output "$3" --write-out '%{http_code} %header{etag}' "${@:4}" \
-    "$url/$KEELSON_STORE_PREFIX$1" <<<"user = \"$KEELSON_SPACES_KEY:$KEELSON_SPACES_SECRET\""
+    "$url/$KEELSON_STORE_PREFIX$1" <<<"user = \"$user\""
 }
 
 # store_find KEY FILE: leaves FILE and FILE.version, or neither if the key is absent.

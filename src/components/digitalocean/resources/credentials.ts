@@ -21,23 +21,28 @@ const TOKEN = new SecretInput(
 );
 
 export function addCredentials(stack: DigitalOceanStack, store: Store): Credentials {
+  const { bucket: existing } = stack.topology.store;
   const copyBucket = stack.topology.backup?.copy?.bucket;
-  const masters = addKeys(stack, ["masters"], "readwrite", [store.masters, store.nodes]);
+  // A key's grants cannot be changed. So a bucket that the manifest names is part of the key's address.
+  const holder = existing === null ? (["masters"] as const) : (["masters", existing] as const);
+  const masters = addKeys(stack, holder, "readwrite", [store.masters, store.nodes]);
   const nodes = addKeys(stack, ["nodes"], "read", [store.nodes]);
-  // A key's grants cannot be changed, so a bucket that may come and go has keys of its own.
-  const copies = copyBucket && addKeys(stack, ["copies", copyBucket], "readwrite", [copyBucket]);
-  const variables = (prefix: string, { id, secret }: Key): Record<string, Text> => ({
-    [`${prefix}_KEY`]: id,
-    [`${prefix}_SECRET`]: secret,
-  });
+  const copies = copyBucket && {
+    KEELSON_SPACES_COPY_BUCKET: copyBucket,
+    ...variables("KEELSON_SPACES_COPY", addKeys(stack, ["copies", copyBucket], "readwrite", [copyBucket])),
+  };
   return (role) =>
     role === "master"
       ? {
           ...variables("KEELSON_SPACES", masters),
-          ...(copies && variables("KEELSON_SPACES_COPY", copies)),
+          ...copies,
           KEELSON_DO_TOKEN: TOKEN,
         }
       : variables("KEELSON_SPACES", nodes);
+}
+
+function variables(prefix: string, { id, secret }: Key): Record<string, Text> {
+  return { [`${prefix}_KEY`]: id, [`${prefix}_SECRET`]: secret };
 }
 
 /** Adds a key for each generation, and gives the newest. */

@@ -20,6 +20,11 @@ function checkStore(topology: Topology, context: Context): void {
   const spacesRegion = spacesRegionOf(topology);
   if (store.bucket !== null) {
     checkNotForNodes(topology, store.bucket, place.at("configBase"), context);
+    if (store.prefix !== "") {
+      const message = `a Spaces key covers a whole bucket, so the masters can read and change all of ${store.bucket}`;
+      const remedy = "Keep nothing of another cluster there, or leave this out to get a bucket for this cluster.";
+      problems.warn(place.at("configBase"), message, remedy);
+    }
     if (spacesRegion === store.region) return;
     const message = `Keelson uses no Spaces in ${store.region}, so it looks for ${store.bucket} in ${spacesRegion}`;
     problems.warn(place.at("configBase"), message, "State the bucket's region as spec.keelson.storeRegion.");
@@ -36,6 +41,11 @@ function checkCopy(topology: Topology, context: Context): void {
   if (!copy) return;
   const at = context.place.at("keelson", "etcd", "backup", "copyTo");
   checkNotForNodes(topology, copy.bucket, at.at("url"), context);
+  // The model reports a `configBase` that is the same bucket.
+  if (topology.store.bucket === null && copy.bucket === bucketsOf(topology).masters) {
+    const remedy = "Name a bucket that would survive the store's loss.";
+    context.problems.error(at.at("url"), `${copy.bucket} holds the store too`, remedy);
+  }
   if (SPACES_REGIONS.includes(copy.region)) return;
   const remedy = `State the bucket's region, which is one of ${SPACES_REGIONS.join(", ")}.`;
   context.problems.error(at.at("region"), `Keelson uses no Spaces in ${copy.region}`, remedy);

@@ -39,6 +39,7 @@ export const profile: CloudProfile = {
   // The first and the last. DigitalOcean keeps a few more, and does not say how many.
   reservedAddresses: 2,
   podRoutes: null,
+  alwaysPublic: true,
   needsOverlay: true,
   proxiesServices: true,
   podCapacity: () => undefined,

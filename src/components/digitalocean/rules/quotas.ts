@@ -3,8 +3,8 @@ import type { QuotaUse } from "../../../model/checks/quotas.js";
 import { generationsOf } from "../../../model/standalone.js";
 import type { DigitalOceanTopology } from "../facts.js";
 
-/** A team's limit on droplets grows with its history. This is the example in the API's specification. */
-const DROPLETS = 25;
+/** A team's limit on droplets grows with its history. This is that of the second tier. */
+const DROPLETS = 10;
 const SPACES_KEYS = 200;
 
 export function quotaUses(topology: DigitalOceanTopology): QuotaUse[] {

@@ -5,17 +5,21 @@ import type { CloudProfile } from "../../../model/cloud.js";
 import type { Topology } from "../../../model/topology.js";
 
 /** Masters may share a zone, as five in three zones do, so long as those outside it are a quorum. */
-export function checkSpread({ etcd }: Topology): StandingFinding[] {
+export function checkSpread({ etcd, region }: Topology): StandingFinding[] {
   const members = etcd.find(({ name }) => name === "main")?.members ?? [];
   const common = {
     rule: "masters-in-one-zone",
     subject: "masters",
     field: inCluster("etcdClusters", named("main"), "etcdMembers"),
   } as const;
+  // On some clouds a region is one data centre, so there is nowhere to spread to.
+  const hasZones = members.some(({ zone }) => zone !== region || zone === "");
   if (members.length === 1) {
     const message = "there is one master, so the API is down whenever it or its zone is";
-    return [{ ...common, severity: "note", message, remedy: "For production, run three masters in three zones." }];
+    const remedy = `For production, run three masters${hasZones ? " in three zones" : ""}.`;
+    return [{ ...common, severity: "note", message, remedy }];
   }
+  if (!hasZones) return [];
   return [...groupBy(members, ({ zone }) => zone)]
     .filter(([zone, { length }]) => zone !== "" && length > members.length / 2)
     .map(([zone, { length }]) => ({
