@@ -4,6 +4,7 @@ import { clouds } from "../../src/components/clouds.js";
 import { compiled } from "../support/clusters.js";
 import { ADDRESS, BUCKET, type StandIn, World } from "./clouds/stand-in.js";
 import { machine, type Reply, useMachines } from "./harness/machine.js";
+import { MASTER_FILES } from "./harness/master.js";
 
 useMachines();
 
@@ -26,14 +27,16 @@ test.each(deployable)("$name has a stand-in in test/boot/clouds", ({ cloud }) =>
 
 describe.each(deployable.filter(({ cloud }) => cloud))("the adapter for $name", ({ adapter, cloud }) => {
   const { topology } = compiled(undefined, cloud.options);
-  const env = adapter.environment({ ...topology, store: { ...topology.store, prefix: PREFIX } }, BUCKET);
+  const store = { ...topology.store, prefix: PREFIX };
+  const env = { ...adapter.environment({ ...topology, store }, BUCKET), ...cloud.credentials };
   const [own, other] = cloud.names;
 
   /** With an error, that is the answer to all but the metadata service. */
   async function instance(error?: Reply) {
     const world = new World();
     const serve = (request) => cloud.metadata(request) ?? error ?? cloud.api(request, world);
-    const made = await machine({ adapter, env, serve, setUp: `NODE_NAME=${own}`, files: { one: "1", two: "2" } });
+    const files = { ...MASTER_FILES, one: "1", two: "2" };
+    const made = await machine({ adapter, env, serve, setUp: `NODE_NAME=${own} GROUP=a`, files });
     return { ...made, world, stored: (key) => world.objects.get(PREFIX + key)?.content.toString() };
   }
 
@@ -61,7 +64,9 @@ describe.each(deployable.filter(({ cloud }) => cloud))("the adapter for $name", 
   });
 
   test("of two writes on the same condition the first wins, and losing is no failure", async () => {
-    const { run, stored } = await instance();
+    const { run, read, stored, world } = await instance();
+    // Where the store has no conditions, the lock asks it which slots there are.
+    world.put(`${PREFIX}config/nodes/deployment.json`, Buffer.from(read("var/lib/keelson/deployment.json")));
     expect(await run("store_put key one absent; store_put key two absent")).toMatchObject({ status: 0 });
     expect(stored("key")).toBe("1");
     const race = 'store_find key copy; store_put key two "$(<copy.version)"; store_put key one "$(<copy.version)"';
@@ -73,7 +78,7 @@ describe.each(deployable.filter(({ cloud }) => cloud))("the adapter for $name", 
 
   test.each(Object.entries({ ...ERRORS, ...cloud.storeErrors }))("%s from the store is a failure", async (_, error) => {
     const { run, has } = await instance(error);
-    const calls = ["store_find key one", "store_put key two absent", "store_delete key reply"];
+    const calls = ["store_find key one", "store_put key two", "store_put key two absent", "store_delete key reply"];
     const { stdout } = await run(calls.map((call) => `attempt ${call}; ((status == 0)) || echo failed`).join("\n"));
     expect(stdout).toBe("failed\n".repeat(calls.length));
     expect(has("one")).toBe(false);
@@ -140,7 +145,7 @@ describe.each(deployable.filter(({ cloud }) => cloud))("the adapter for $name", 
     },
   );
 
-  test("cloud_secret prints the value or says why not, and leaves no copy", async () => {
+  test.runIf(adapter.secret)("cloud_secret prints the value or says why not, and leaves no copy", async () => {
     const { run, world, path } = await instance();
     const command = `cloud_secret ${cloud.secretName}`;
     expect(await run(command)).toEqual({ status: 1, stdout: "", stderr: expect.stringMatching(/denied/i) });

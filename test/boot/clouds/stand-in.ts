@@ -21,6 +21,8 @@ export const ADDRESS = "10.0.0.7";
 export interface StandIn {
   /** For `createCluster`. */
   readonly options: object;
+  /** The variables that a master's user data adds, where machines have no identity. */
+  readonly credentials?: Readonly<Record<string, string>>;
   /** This machine's name, and another's. */
   readonly names: readonly [string, string];
   providerId(name: string): string;
@@ -30,14 +32,15 @@ export interface StandIn {
   readonly volume: { readonly id: string; readonly device: string };
   /** Whether the machine attaches its volumes, or the cloud does. */
   readonly attaches: boolean;
-  readonly secretName: string;
+  /** Left out if the cloud keeps no secrets. */
+  readonly secretName?: string;
   /** The firewall rule that keeps pods from the metadata service, unless the cloud does that itself. */
   readonly shield: RegExp | null;
   /** Answers of the store that say nothing about the object, beyond those that any cloud may give. */
   readonly storeErrors: Readonly<Record<string, Reply>>;
   /** The same for an instance. */
   readonly instanceErrors: Readonly<Record<string, Reply>>;
-  /** Undefined if the request is not for the metadata service. */
+  /** Undefined if the request is neither for the metadata service nor for a token. */
   metadata(request: Request): Reply | undefined;
   api(request: Request, world: World): Reply;
 }

@@ -35,7 +35,7 @@ export interface Options {
   /** Shell that runs before each command, for the test's own stand-ins. */
   readonly setUp?: string;
   /** Answers every request that curl makes. */
-  readonly serve?: (request: Request) => Reply;
+  readonly serve?: (request: Request) => Reply | Promise<Reply>;
 }
 
 export const BOOT = "var/lib/keelson/boot";
@@ -133,12 +133,12 @@ export async function machine({ adapter = fakeAdapter, files = {}, env = {}, set
 
 export type Machine = Awaited<ReturnType<typeof machine>>;
 
-async function listen(serve: (request: Request) => Reply): Promise<string> {
+async function listen(serve: NonNullable<Options["serve"]>): Promise<string> {
   const server = createServer(async (request, response) => {
     const { method = "", url = "", headers } = request;
     // The curl stand-in puts the whole URL in the path.
     const meant = new URL(url.replace(/^.*?\/(https?)\//, "$1://"));
-    const reply = serve({ method, url: meant, headers, body: await buffer(request) });
+    const reply = await serve({ method, url: meant, headers, body: await buffer(request) });
     if (reply.status === 0) response.destroy();
     else response.writeHead(reply.status, reply.headers).end(reply.body);
   });

@@ -58,7 +58,7 @@ jq() {
   for file in "$JQ_CACHE/${#question}".*; do
     [[ -e $file ]] || continue
     mapfile -d '' known <"$file"
-    if [[ ${#known[@]} == 3 && ${known[0]} == "$question" && ! $question =~ [^$]now\  ]]; then
+    if [[ ${#known[@]} == 3 && ${known[0]} == "$question" && ! $question =~ [^$]now\ |env\.KEELSON ]]; then
       printf %s "${known[1]//@ROOT@/$ROOT}"
       return
     fi
