@@ -8,6 +8,7 @@ export const siteFlags = [
   "--cloud=openstack",
   `--zones=${offer.zones.join()}`,
   "--master-count=3",
+  "--network-cidr=10.0.0.0/16",
   `--image=${offer.images[0]}`,
   "--master-size=m1.medium",
   "--node-size=m1.medium",
