@@ -17,16 +17,21 @@ const errorSchema = z.object({ message: z.string(), request_id: z.string().optio
 const linksSchema = z.object({ pages: z.object({ next: z.string().optional() }).optional() }).nullish();
 
 /** A kind of resource, which the API lists at /v2/NAME under the key NAME. */
-export interface Collection<Item> {
+export interface Listing<Item> {
   readonly name: string;
   readonly item: z.ZodType<Item>;
-  /** The scopes that a token needs to list them, and to delete one. */
+  /** The scopes that a token needs. */
+  readonly scopes: { readonly list: string };
+}
+
+/** One of which the commands also delete items. */
+export interface Collection<Item> extends Listing<Item> {
   readonly scopes: { readonly list: string; readonly remove: string };
 }
 
 export interface Api {
   /** Every item of every page. */
-  list<Item>(collection: Collection<Item>, query?: Readonly<Record<string, string>>): Promise<Item[]>;
+  list<Item>(listing: Listing<Item>, query?: Readonly<Record<string, string>>): Promise<Item[]>;
   /** Succeeds if it is gone already. Throws `InUse` if the cloud may allow it later. */
   remove(collection: Collection<unknown>, id: string | number): Promise<void>;
 }
@@ -69,7 +74,7 @@ export function openApi(cluster: string): Api {
     return failure(call, reasonIn(answer), remedies[answer.status] ?? AGAIN);
   }
 
-  async function list<Item>({ name, item, scopes }: Collection<Item>, query = {}): Promise<Item[]> {
+  async function list<Item>({ name, item, scopes }: Listing<Item>, query = {}): Promise<Item[]> {
     const call: Call = { method: "GET", path: `v2/${name}`, scopes: scopes.list };
     const read = <T>(page: unknown, key: string, schema: z.ZodType<T>): T => {
       const result = schema.safeParse(z.record(z.string(), z.unknown()).catch({}).parse(page)[key]);

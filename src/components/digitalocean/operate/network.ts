@@ -5,7 +5,7 @@ import { openApi } from "./api.js";
 const vpcs = {
   name: "vpcs",
   item: z.object({ id: z.string(), region: z.string(), ip_range: z.string() }),
-  scopes: { list: "vpc:read", remove: "vpc:delete" },
+  scopes: { list: "vpc:read" },
 };
 
 /** A VPC has no subnets. */

@@ -2,7 +2,8 @@ import type { OperatorPermissions } from "../../cloud.js";
 
 /** The scopes of the API token, and the Spaces key's access. A test fails for a scope that the code names and this lacks. */
 export const operatorPermissions: readonly OperatorPermissions[] = [
-  { task: "Every command: the Spaces key, on both buckets", read: ["read"], write: [] },
+  { task: "`create cluster --vpc` without `--network-cidr`", read: ["vpc:read"], write: [] },
+  { task: "Every other command: the Spaces key, on both buckets", read: ["read"], write: [] },
   { task: "`restore etcd`, `rotate`, `delete cluster`: that key", read: [], write: ["readwrite"] },
   { task: "`restore etcd --wait`", read: ["block_storage:read", "load_balancer:read"], write: [] },
   { task: "`status` and `backup`", read: ["droplet:read", "tag:read"], write: [] },
