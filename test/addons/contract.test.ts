@@ -7,6 +7,7 @@ import { imagesOf } from "../../src/model/images/list.js";
 import { imagesIn } from "../../src/model/images/references.js";
 import { isStandIn } from "../../src/targets/terraform/guards.js";
 import { compiled } from "../support/clusters.js";
+import { standaloneOptions } from "./standalone-options.js";
 
 const REGISTRY = "mirror.example.com/k8s";
 const GPU_MACHINES = { aws: "g5.xlarge", gce: "g2-standard-4" };
@@ -39,7 +40,8 @@ const PREREQUISITES = {
 
 const cases = clouds
   .filter(({ deploy }) => deploy)
-  .flatMap((cloud) => addonsOn(cloud.profile).map((addon) => [addon.name, cloud.profile.name, addon, cloud]));
+  .flatMap((cloud) => addonsOn(cloud.profile).map((addon) => [addon.name, cloud.profile.name, addon, cloud]))
+  .filter(([name, , , { profile }]) => name !== "nvidia-device-plugin" || profile.gpus !== null);
 
 /** The nested mappings that give a dotted path a value. */
 const nested = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
@@ -49,6 +51,20 @@ test("no cloud has two add-ons of one name, or with one field", () => {
   const fields = cases.flatMap(([, cloud, { field }]) => (field ? `${field.parent}.${field.key} on ${cloud}` : []));
   expect(names).toEqual([...new Set(names)]);
   expect(fields).toEqual([...new Set(fields)]);
+});
+
+test("an add-on's field is among those of exactly the clouds that have it, so that the others warn of it", () => {
+  const profiles = clouds.filter(({ deploy }) => deploy).map(({ profile }) => profile);
+  const fieldsOf = (profile) =>
+    profile.addons.flatMap(({ field }) =>
+      field && field.parent !== "spec.networking" ? `${field.parent}.${field.key}`.replace("spec.", "") : [],
+    );
+  for (const path of new Set(profiles.flatMap(fieldsOf))) {
+    const listing = profiles.filter(({ fields }) => fields.cluster.includes(path)).map(({ name }) => name);
+    const having = profiles.filter((profile) => fieldsOf(profile).includes(path)).map(({ name }) => name);
+    // cert-manager runs anywhere, and AWS only adds to it.
+    expect(listing, path).toEqual(path === "certManager" ? [] : having);
+  }
 });
 
 describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
@@ -64,7 +80,7 @@ describe.each(cases)("%s on %s", (name, _, addon, { profile, deploy }) => {
         draft.spec.keelson.addons = { [name]: entry };
         Object.assign(draft.spec, more);
       },
-      { cloud: profile.name, zones: [profile.exampleZone], ...project },
+      { cloud: profile.name, zones: [profile.exampleZone], ...project, ...standaloneOptions[profile.name] },
     );
     return { ...result, installed: result.topology.addons.installed.find((other) => other.name === name) };
   }

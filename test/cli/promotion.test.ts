@@ -83,3 +83,21 @@ test("init says so when a workflow that exists keeps a flag from taking effect",
   expect((await keelson("init", "--roll", "dev,staging")).stderr).toMatch(/deploy\.yml: warning: .* for --roll\n/);
   expect((await keelson("init", "--stages", "prod")).stderr).toContain("for --stages\n  Remove it and repeat");
 });
+
+test("the workflows get GitHub's secrets or its OIDC token only for a cloud that needs them", async () => {
+  const granted = async (folder: string, ...flags: string[]) => {
+    await keelson("init", folder, ...flags);
+    const { jobs } = parse(readFileSync(`${folder}/.github/workflows/keelson-deploy.yml`, "utf8"));
+    return [jobs["stage-dev"].permissions["id-token"], jobs["stage-dev"].secrets];
+  };
+  expect(await granted("plain")).toEqual(["write", undefined]);
+  expect(await granted("private", "--cloud", "OpenStack")).toEqual([undefined, "inherit"]);
+  expect(await granted("both", "--cloud", "gce", "--cloud", "digitalocean")).toEqual(["write", "inherit"]);
+});
+
+test("init names an unknown cloud beside other faults, and says when --cloud can have no effect", async () => {
+  const { refusal } = await keelson("init", "--cloud", "aws,azure", "--roll", "qa");
+  for (const fault of ['"azure" is not a cloud', 'no stage "qa"']) expect(refusal).toContain(fault);
+  await keelson("init");
+  expect((await keelson("init", "--cloud", "openstack")).stderr.match(/written anew for --cloud/g)).toHaveLength(2);
+});

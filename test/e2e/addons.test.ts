@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { standaloneOptions } from "../addons/standalone-options.js";
 import { compiled } from "../support/clusters.js";
 import { syncAddons } from "./support/addon-master.js";
 import { type ApiServer, apiServerIsInstalled, startApiServer } from "./support/api-server.js";
@@ -152,6 +153,10 @@ describe.skipIf(!apiServerIsInstalled)("add-ons on a real API server (needs the 
     const options = { zones: ["us-central1-a"], project: "demo-project", discoveryStore: "gs://discovery" };
     const { topology } = compiled(({ spec }) => (spec.clusterAutoscaler = { enabled: true }), options);
     expect(await workloadsAccepted(topology)).toHaveLength(4);
+  });
+
+  test.each(Object.entries(standaloneOptions))("the server accepts those of %s", async (_, options) => {
+    expect(await workloadsAccepted(compiled(undefined, options).topology)).toHaveLength(3);
   });
 
   // Last, since an API with no pods behind it slows down discovery.

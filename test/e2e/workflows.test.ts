@@ -1,5 +1,14 @@
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -14,9 +23,9 @@ const program = join(repository, "dist/keelson.js");
 const CLEAN = { status: 0, stdout: "", stderr: "" };
 
 /** What `init` makes, with Keelson installed. */
-async function workspace(engine: string): Promise<string> {
+async function workspace(engine: string, ...flags: string[]): Promise<string> {
   const cwd = scratchFolder("workflows");
-  await run("node", [program, "init", "--target", engine], { cwd });
+  await run("node", [program, "init", "--target", engine, ...flags], { cwd });
   await run("git", ["init", "--quiet"], { cwd });
   mkdirSync(join(cwd, "node_modules/.bin"), { recursive: true });
   symlinkSync(repository, join(cwd, "node_modules/keelson"));
@@ -37,7 +46,9 @@ async function runStep(root: string, workflow: string, job: string, name: string
 
 describe.each(["terraform", "cdktf", "pulumi"])("the workflows for %s", (engine) => {
   test("pass actionlint, with ShellCheck on their scripts", async () => {
-    expect(await attempt("actionlint", [], { cwd: await workspace(engine) })).toEqual(CLEAN);
+    for (const flags of [[], ["--cloud=aws,openstack,digitalocean"]]) {
+      expect(await attempt("actionlint", [], { cwd: await workspace(engine, ...flags) })).toEqual(CLEAN);
+    }
   });
 
   test("list each stage's clusters, and leave none out in silence", async () => {
@@ -118,13 +129,20 @@ test("the plan step refuses a state that would be lost, and the apply step appli
   expect(await step("plan", "Plan")).toMatchObject({ status: 0, outputs: "" });
 });
 
-test("the rolling steps replace instances only if some are stale, and pass flags on as words", async () => {
-  const root = await workspace("terraform");
-  // The commands themselves need a cluster, and the boot lab runs them.
-  const script =
-    '#!/bin/bash\nif [[ $3 == --list ]]; then printf %s "$STALE"; exit "$STATUS"; fi\nprintf "<%s>" "$@"\n';
+/** Has Keelson print its arguments. The commands themselves need a cluster, and the boot lab runs them. */
+function echoArguments(root: string): void {
+  const script = `#!/bin/bash
+if [[ $3 == --list ]]; then printf %s "$STALE"; exit "$STATUS"; fi
+if [[ $1 == get ]]; then echo '[{"name": "demo", "cloud": "openstack"}, {"name": "scaled", "cloud": "aws"}]'; exit; fi
+printf "<%s>" "$@"
+`;
   rmSync(join(root, "node_modules/.bin/keelson"));
   writeFileSync(join(root, "node_modules/.bin/keelson"), script, { mode: 0o755 });
+}
+
+test("the rolling steps replace instances only if some are stale, and pass flags on as words", async () => {
+  const root = await workspace("terraform");
+  echoArguments(root);
   const step = (job, name, env) =>
     runStep(root, "keelson-deploy-cluster.yml", job, name, root, { STALE: "", STATUS: "0", ROLL_FLAGS: "", ...env });
   const look = (env) => step("plan", "Look for an unfinished rolling update", env);
@@ -139,6 +157,85 @@ test("the rolling steps replace instances only if some are stale, and pass flags
     "<rolling-update><demo><--yes><--allow-outage><*><$(id);>",
   );
   expect((await step("apply", "Check the cluster's health", {})).stdout).toBe("<status><demo><--wait=15m>");
+});
+
+test.each([
+  ["terraform", "out/terraform", ""],
+  ["cdktf", "cdktf.out/stacks", "<--out><cdktf.out/stacks>"],
+  ["pulumi", null, "<--apply-command><pulumi up --non-interactive --yes --refresh --stack demo>"],
+])("with %s, only a cluster without scaling groups is told how to make a machine again", async (engine, out, flags) => {
+  const root = await workspace(engine, "--cloud=aws,openstack");
+  echoArguments(root);
+  const folder = join(root, out ?? "unused", "demo");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "main.tf"), 'terraform {\n  backend "local" {}\n}\n');
+  const env = { STALE: "nodes i-1", STATUS: "0", ROLL_FLAGS: "--allow-outage" };
+  const roll = (CLUSTER) =>
+    runStep(root, "keelson-deploy-cluster.yml", "apply", "Replace stale instances", root, { ...env, CLUSTER });
+
+  expect((await roll("scaled")).stdout).toBe("<rolling-update><scaled><--yes><--allow-outage>");
+  expect((await roll("demo")).stdout).toContain(`<rolling-update><demo><--yes>${flags}<--allow-outage>`);
+  expect(existsSync(join(folder, ".terraform"))).toBe(out !== null);
+});
+
+describe("signing in with secrets", () => {
+  async function signIn(root: string, cloud: string, secrets: Record<string, string>) {
+    const RUNNER_TEMP = scratchFolder("runner");
+    const GITHUB_ENV = join(RUNNER_TEMP, "environment");
+    writeFileSync(GITHUB_ENV, "");
+    const env = { ...secrets, RUNNER_TEMP, GITHUB_ENV };
+    const outcome = await runStep(root, "keelson-deploy-cluster.yml", "apply", `Sign in to ${cloud}`, root, env);
+    const lines = readFileSync(GITHUB_ENV, "utf8").split("\n").slice(0, -1);
+    return { ...outcome, exported: Object.fromEntries(lines.map((line) => line.split("="))) };
+  }
+  const secrets = {
+    IDENTITY: "KEY",
+    DIGITALOCEAN_APPLY_SPACES_SECRET: "a $(id) *\r\n",
+    DIGITALOCEAN_APPLY_TOKEN: "token\n",
+    DIGITALOCEAN_CLUSTER_TOKEN: "masters\r\n",
+  };
+
+  test("later steps get each as it was meant, and the log gets none", async () => {
+    const root = await workspace("terraform", "--cloud=digitalocean,openstack");
+    const ocean = await signIn(root, "DigitalOcean", secrets);
+    expect(ocean).toMatchObject(CLEAN);
+    expect(ocean.exported).toEqual({
+      SPACES_ACCESS_KEY_ID: "KEY",
+      SPACES_SECRET_ACCESS_KEY: "a $(id) *",
+      DIGITALOCEAN_TOKEN: "token",
+      TF_VAR_digitalocean_cluster_token: "masters",
+    });
+
+    const file = "clouds:\n  site: {auth: {password: '$HOME'}}";
+    const { exported, ...outcome } = await signIn(root, "OpenStack", {
+      IDENTITY: "site",
+      OPENSTACK_APPLY_CLOUDS_YAML: file,
+    });
+    expect([outcome, exported.OS_CLOUD]).toMatchObject([CLEAN, "site"]);
+    expect(readFileSync(exported.OS_CLIENT_CONFIG_FILE, "utf8")).toBe(`${file}\n`);
+    expect(statSync(exported.OS_CLIENT_CONFIG_FILE).mode & 0o777).toBe(0o600);
+  });
+
+  test("every missing one is named", async () => {
+    const root = await workspace("terraform", "--cloud=digitalocean");
+    const some = { ...secrets, DIGITALOCEAN_APPLY_TOKEN: "", DIGITALOCEAN_CLUSTER_TOKEN: "" };
+    const { status, stdout, exported } = await signIn(root, "DigitalOcean", some);
+    expect([status, exported]).toEqual([1, {}]);
+    expect(stdout.trim().split("\n")).toEqual([
+      "::error::Set the secret DIGITALOCEAN_APPLY_TOKEN for the stage of demo, in its environment.",
+      "::error::Set the secret DIGITALOCEAN_CLUSTER_TOKEN for the stage of demo, in the repository.",
+    ]);
+  });
+
+  test("Pulumi gets a sensitive input as a secret of the stack", async () => {
+    const root = await workspace("pulumi", "--cloud=digitalocean");
+    const pulumi = await Pulumi.start(root, "demo");
+    onTestFinished(() => pulumi.stop());
+    const env = { ...pulumi.place.env, PULUMI_ACCESS_TOKEN: "" };
+    expect(await signIn(root, "DigitalOcean", { ...secrets, ...env })).toMatchObject({ status: 0 });
+    expect(await run("pulumi", ["config", "get", "digitalocean_cluster_token"], { cwd: root, env })).toBe("masters\n");
+    expect(readFileSync(join(root, "Pulumi.demo.yaml"), "utf8")).not.toContain("masters");
+  });
 });
 
 test("Pulumi's preview step asks for an apply only while something would change", async () => {

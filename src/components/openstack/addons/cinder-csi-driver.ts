@@ -46,19 +46,10 @@ export const cinderCsiDriver: AddonDefinition = {
   chart: null,
 };
 
-function check({ context, cluster, version, place }: AddonInput): void {
-  if (minorOf(version) < OLDEST_MINOR) {
-    const message = `the driver's release ${version} needs a credential for Cinder on every node`;
-    context.problems.error(place.at("version"), message, `Use 1.${OLDEST_MINOR} or later.`);
-  }
-  if ((context.spec.cloudConfig?.openstack?.blockStorage?.clusterName ?? cluster.name) !== cluster.name) {
-    const at = context.place.at("cloudConfig", "openstack", "blockStorage", "clusterName");
-    context.problems.warn(
-      at,
-      `volumes are marked with ${cluster.name}, by which delete cluster finds them`,
-      "Remove this.",
-    );
-  }
+function check({ context: { problems }, version, place }: AddonInput): void {
+  if (minorOf(version) >= OLDEST_MINOR) return;
+  const message = `the driver's release ${version} needs a credential for Cinder on every node`;
+  problems.error(place.at("version"), message, `Use 1.${OLDEST_MINOR} or later.`);
 }
 
 function driverOf({ context, cluster, version }: AddonInput): CsiDriver {
