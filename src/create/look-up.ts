@@ -11,14 +11,15 @@ export interface NetworkFinder {
 }
 
 export interface FoundNetwork {
-  /** IPv4 ranges, the primary one first. */
-  readonly ranges: readonly string[];
+  /** IPv4 ranges, the primary one first. Undefined where a network has none, and its subnets may have any. */
+  readonly ranges: readonly string[] | undefined;
 }
 
 export interface FoundSubnet {
   readonly id: string;
   readonly network: string;
-  readonly zone: string;
+  /** Undefined where a subnet spans every zone. */
+  readonly zone: string | undefined;
   /** Undefined for a subnet that has only IPv6 addresses. */
   readonly cidr: string | undefined;
 }
@@ -55,28 +56,33 @@ export function withoutLookUp(
 export async function lookUpNetwork(
   stated: StatedNetwork,
   finder: NetworkFinder,
-  region: string,
+  { region, zones }: { readonly region: string; readonly zones: readonly string[] },
   report: Report,
 ): Promise<NetworkOptions | undefined> {
   const before = report.problems.errorCount;
   const ids = [...new Set([...stated.subnets, ...stated.utilitySubnets].map(({ id }) => id))];
   const found = new Map((ids.length > 0 ? await finder.subnets(ids) : []).map((subnet) => [subnet.id, subnet]));
   const vpc = stated.vpc ?? ids.flatMap((id) => found.get(id)?.network ?? [])[0];
-  const checkId = `Check the ID, and that your credentials are for its account. The region comes from ${report.nameOf("zones")}.`;
+  // Without a region, the credentials choose one.
+  const [where, whence] = region ? [` in ${region}`, ` The region comes from ${report.nameOf("zones")}.`] : ["", ""];
+  const checkId = `Check the ID, and that your credentials are for its account.${whence}`;
 
   const describe = (option: "subnets" | "utilitySubnets"): ExistingSubnet[] =>
-    stated[option].flatMap((subnet) => {
+    stated[option].flatMap((subnet, index) => {
       const { id } = subnet;
       const actual = found.get(id);
-      if (!actual) report.error(option, `there is no subnet ${id} in ${region}`, checkId);
+      // Subnets that have no zone go to the cluster's zones in the order of both lists.
+      const zone =
+        actual?.zone ?? (isDescribed(subnet) ? subnet.zone : zones[index % zones.length])?.toLowerCase() ?? "";
+      if (!actual) report.error(option, `there is no subnet ${id}${where}`, checkId);
       else if (actual.network !== vpc) {
         report.error(option, `${id} is in ${actual.network}, not ${vpc}`, "Give subnets of one network.");
       } else if (actual.cidr === undefined) {
         report.error(option, `${id} has only IPv6 addresses`, "Give a subnet with an IPv4 range.");
-      } else if (isDescribed(subnet) && (subnet.zone.toLowerCase() !== actual.zone || subnet.cidr !== actual.cidr)) {
-        const message = `${id} is ${actual.zone}:${actual.cidr}, not ${subnet.zone}:${subnet.cidr}`;
+      } else if (isDescribed(subnet) && (subnet.zone.toLowerCase() !== zone || subnet.cidr !== actual.cidr)) {
+        const message = `${id} is ${zone}:${actual.cidr}, not ${subnet.zone}:${subnet.cidr}`;
         report.error(option, message, "Correct it, or give the ID alone.");
-      } else return { id, zone: actual.zone, cidr: actual.cidr };
+      } else return { id, zone, cidr: actual.cidr };
       return [];
     });
   const [subnets, utilitySubnets] = [describe("subnets"), describe("utilitySubnets")];
@@ -84,15 +90,12 @@ export async function lookUpNetwork(
 
   const network = await finder.network(vpc);
   if (!network) {
-    report.error("vpc", `there is no network ${vpc} in ${region}`, checkId);
+    report.error("vpc", `there is no network ${vpc}${where}`, checkId);
     return undefined;
   }
-  for (const range of stated.networkCidr.filter((range) => !network.ranges.includes(range))) {
-    report.error(
-      "networkCidr",
-      `${range} is not a range of ${vpc}`,
-      `Leave it out, or give ${network.ranges.join(" or ")}.`,
-    );
+  const { ranges = stated.networkCidr } = network;
+  for (const range of stated.networkCidr.filter((range) => !ranges.includes(range))) {
+    report.error("networkCidr", `${range} is not a range of ${vpc}`, `Leave it out, or give ${ranges.join(" or ")}.`);
   }
   if (report.problems.errorCount > before) return undefined;
 
@@ -100,7 +103,7 @@ export async function lookUpNetwork(
   return {
     vpc,
     // The user's come first, since new subnets are cut from the first.
-    networkCidr: [...new Set([...stated.networkCidr, ...network.ranges])],
+    networkCidr: [...new Set([...stated.networkCidr, ...ranges])],
     subnets,
     utilitySubnets,
     takenRanges: [...(stated.takenRanges ?? []), ...neighbours.flatMap(({ cidr }) => cidr ?? [])],

@@ -8,7 +8,7 @@ import { operator } from "../../src/components/openstack/operate/index.js";
 import { readSettings } from "../../src/components/openstack/operate/settings.js";
 import { tlsOf } from "../../src/components/openstack/operate/sign-in.js";
 import { sweep } from "../../src/operate/delete/sweep.js";
-import { put, useWorkspace } from "../cli/create/harness.js";
+import { put, refusal as refusedCreate, spec, useWorkspace } from "../cli/create/harness.js";
 import { refusal } from "./machines/stand-in.js";
 import { useStandIns } from "./stand-ins.js";
 
@@ -93,7 +93,9 @@ function answerSwift(method, [container, ...steps], query, body) {
 /** Two items to a page, whose link leads elsewhere and drops the filters. */
 function page(kind, query) {
   const matches = (item) =>
-    ["name", "device_id", "tags"].every((key) => !query.has(key) || [item[key]].flat().includes(query.get(key)));
+    ["id", "network_id", "name", "device_id", "tags"].every(
+      (key) => !query.has(key) || [item[key]].flat().includes(query.get(key)),
+    );
   const all = site[kind].filter(matches);
   const items = all.slice(all.findIndex(({ id }) => id === query.get("marker")) + 1).slice(0, 2);
   const links = items.length === 2 ? [{ rel: "next", href: `https://elsewhere.invalid/?marker=${items[1].id}` }] : [];
@@ -220,13 +222,14 @@ describe("signing in", () => {
 
   test("a private CA is trusted, and verification is off only on request", () => {
     put("ca.pem", "the CA");
-    const tls = (variables, insecure = false) =>
-      tlsOf(readSettings("", { OS_AUTH_URL: origin, ...variables }), insecure);
+    const tls = (variables, trust = {}) => tlsOf(readSettings("", { OS_AUTH_URL: origin, ...variables }), trust);
     expect(tls({ OS_CACERT: "ca.pem", OS_INSECURE: "false" })).toMatchObject({
       ca: "the CA",
       rejectUnauthorized: true,
     });
-    for (const off of [tls({ OS_INSECURE: "True" }), tls({}, true)]) expect(off.rejectUnauthorized).toBe(false);
+    expect(tls({}, { caBundle: "the manifest's" }).ca).toContain("the manifest's");
+    for (const off of [tls({ OS_INSECURE: "True" }), tls({}, { insecure: true })])
+      expect(off.rejectUnauthorized).toBe(false);
   });
 
   test.each([
@@ -399,5 +402,43 @@ describe("what Kubernetes made", () => {
     const { versions } = await cloud.openLeftovers();
     await versions.remove(await versions.list("state/"));
     expect(Object.keys(objects)).toEqual(["config/masters/machines.json"]);
+  });
+});
+
+describe("create cluster", () => {
+  const [network, first, second] = [1, 2, 3].map((digit) => `00000000-0000-0000-0000-00000000000${digit}`);
+  const flags = `${NAME} --cloud openstack --zones b,a --image debian --master-size m --node-size m --network-cidr 10.0.0.0/16`;
+  beforeEach(() => {
+    site.networks = [{ id: network }];
+    site.subnets = [first, second].map((id, index) => ({
+      id,
+      network_id: network,
+      ip_version: 4,
+      cidr: `10.0.${32 * index}.0/19`,
+    }));
+  });
+
+  test("keeps new subnets clear of an existing network's", async () => {
+    const { subnets } = await spec(`${flags} --os-network ${network}`);
+    expect(subnets.map(({ cidr }) => cidr)).toEqual(["10.0.96.0/19", "10.0.128.0/19"]);
+    expect(await refusedCreate(`${flags} --os-network ${first}`)).toContain(`there is no network ${first}\n`);
+  });
+
+  test("gives existing subnets to the zones in order", async () => {
+    expect(await spec(`${flags} --subnets ${first},${second}`)).toMatchObject({
+      networkID: network,
+      subnets: [
+        { id: second, zone: "a", cidr: "10.0.32.0/19" },
+        { id: first, zone: "b" },
+      ],
+    });
+  });
+
+  test("says how to do without credentials", async () => {
+    put("clouds.yaml", "clouds: {}");
+    environment({ CLIENT_SECURE_FILE: "clouds.yaml" });
+    expect(await refusedCreate(`${flags} --os-network ${network}`)).toMatch(
+      /up: found no credentials.*--taken-ranges/s,
+    );
   });
 });

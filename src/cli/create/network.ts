@@ -1,3 +1,4 @@
+import { InputError } from "../../base/problems.js";
 import { cloudNamed } from "../../components/clouds.js";
 import { services } from "../../components/kinds.js";
 import { chooseCloud } from "../../create/cloud.js";
@@ -79,10 +80,12 @@ async function askCloud(
   }
   const finder = await lookUp.open(region);
   try {
-    return await lookUpNetwork(stated, finder, region, report);
+    return await lookUpNetwork(stated, finder, { region, zones }, report);
   } catch (error) {
+    const cause =
+      error instanceof InputError ? error.problems.map(({ message }) => message).join("; ") : causeOf(error);
     const remedy = `The look-up needs ${lookUp.needs}. To do without it, ${offline}.`;
-    report.error(option, `could not look the network up in ${region}: ${causeOf(error)}`, remedy);
+    report.error(option, `could not look the network up${region && ` in ${region}`}: ${cause}`, remedy);
     return undefined;
   } finally {
     finder.close();

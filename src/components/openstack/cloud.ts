@@ -4,7 +4,7 @@ import { adapter } from "./boot/adapter.js";
 import { ciSignIn } from "./ci-sign-in.js";
 import type { OpenStackFacts, OpenStackGroupFacts } from "./facts.js";
 import { buildGraph } from "./graph.js";
-import { operator } from "./operate/index.js";
+import { networkLookUp, operator } from "./operate/index.js";
 import { operatorPermissions } from "./operate/permissions.js";
 import { pricing } from "./pricing.js";
 import { clusterFacts } from "./rules/cluster.js";
@@ -29,7 +29,7 @@ export const openstack: Cloud<OpenStackFacts, OpenStackGroupFacts> = {
     ciSignIn,
     operator,
     operatorPermissions,
-    networkLookUp: null,
+    networkLookUp,
     defaultProject: null,
   },
 };

@@ -5,7 +5,7 @@ import type { HttpRequest, HttpResponse, Tls } from "../../../operate/http.js";
 import { parseJson } from "../../../operate/kubernetes/client.js";
 import { exchange, messageOf } from "./exchange.js";
 import { readSettings, type Settings } from "./settings.js";
-import { type Session, signIn, tlsOf } from "./sign-in.js";
+import { type Session, signIn, type Trust, tlsOf } from "./sign-in.js";
 
 /** Each one's types in the catalog, the preferred first, and the version to add to a URL that has none. */
 const SERVICES = {
@@ -32,12 +32,14 @@ export interface Call extends Pick<HttpRequest, "method" | "headers"> {
 export interface Collection<T> extends Pick<Call, "service" | "path" | "rule"> {
   readonly key: string;
   readonly item: z.ZodType<T>;
+  /** What other projects share with this one counts too. */
+  readonly includesShared?: true;
 }
 
 export interface Site {
   /** Empty for the user's own. */
   readonly region: string;
-  readonly cloudFacts: { readonly insecure?: boolean };
+  readonly cloudFacts: Trust;
 }
 
 const linksSchema = z.array(z.object({ rel: z.string(), href: z.string() })).default([]);
@@ -52,7 +54,7 @@ export class OpenStack {
 
   static async open({ region, cloudFacts }: Site): Promise<OpenStack> {
     const settings = readSettings(region);
-    const tls = tlsOf(settings, cloudFacts.insecure ?? false);
+    const tls = tlsOf(settings, cloudFacts);
     return new OpenStack(settings, tls, await signIn(settings, tls));
   }
 
@@ -101,7 +103,8 @@ export class OpenStack {
   /** Every page's items. An administrator is shown every project's by Neutron and Octavia, so those are told which. */
   async list<T>(collection: Collection<T>, filter: Call["query"] = {}): Promise<T[]> {
     const { service, key, item } = collection;
-    const query = ["Neutron", "Octavia"].includes(service) ? { project_id: this.project.id, ...filter } : filter;
+    const isOwn = ["Neutron", "Octavia"].includes(service) && !collection.includesShared;
+    const query = isOwn ? { project_id: this.project.id, ...filter } : filter;
     const found: T[] = [];
     for (let from = {}; ; ) {
       const { text } = await this.call({ ...collection, method: "GET", query: { ...query, ...from } });

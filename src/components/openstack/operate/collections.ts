@@ -64,6 +64,24 @@ export const SERVERS = {
 
 export const PORTS = { service: "Neutron", path: "/ports", key: "ports", rule: "get_port", item: port } as const;
 
+export const NETWORKS = {
+  service: "Neutron",
+  path: "/networks",
+  key: "networks",
+  rule: "get_network",
+  item: z.object({ id: z.string() }),
+  includesShared: true,
+} as const;
+
+export const SUBNETS = {
+  service: "Neutron",
+  path: "/subnets",
+  key: "subnets",
+  rule: "get_subnet",
+  item: z.object({ id: z.string(), network_id: z.string(), ip_version: z.int(), cidr: z.string() }),
+  includesShared: true,
+} as const;
+
 export const ROUTERS = {
   service: "Neutron",
   path: "/routers",

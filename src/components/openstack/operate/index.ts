@@ -1,4 +1,5 @@
 import type { Operator } from "../../../operate/operator.js";
+import type { NetworkLookUp } from "../../cloud.js";
 import type { OpenStackTopology } from "../facts.js";
 
 export function operator(topology: OpenStackTopology): Operator {
@@ -11,3 +12,8 @@ export function operator(topology: OpenStackTopology): Operator {
     openLeftovers: async () => (await import("./leftovers.js")).openOpenStackLeftovers(topology),
   };
 }
+
+export const networkLookUp: NetworkLookUp = {
+  needs: "OpenStack credentials, in clouds.yaml or OS_* variables",
+  open: async (region) => (await import("./network.js")).openStackNetworkFinder(region),
+};

@@ -6,6 +6,7 @@ const DELETE_SERVERS = nova("servers:delete", "servers:show", "os-deferred-delet
 
 /** The services' policy rules. A test fails for one that the code in this folder names and this table lacks. */
 export const operatorPermissions: readonly OperatorPermissions[] = [
+  { task: "`create cluster` in an existing network", read: ["get_network", "get_subnet"], write: [] },
   { task: "`restore etcd --wait`", read: ["volume:get_all", LIST_BALANCERS, "get_floatingip"], write: [] },
   {
     task: "`status`, `backup`, and the commands that replace instances",

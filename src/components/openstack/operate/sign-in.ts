@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import { rootCertificates } from "node:tls";
 import * as z from "zod";
 import { InputError, Place } from "../../../base/problems.js";
 import type { HttpRequest, Tls } from "../../../operate/http.js";
 import { parseJson } from "../../../operate/kubernetes/client.js";
 import { attempt } from "../../../workspace/system-error.js";
+import type { OpenStackFacts } from "../facts.js";
 import { exchange, messageOf } from "./exchange.js";
 import type { Settings } from "./settings.js";
 
@@ -44,7 +46,10 @@ export async function signIn(settings: Settings, tls: Tls): Promise<Session> {
   return { ...answer, project: answer.project, token };
 }
 
-export function tlsOf(settings: Settings, insecure: boolean): Tls {
+/** What the manifest says of the site's certificates. */
+export type Trust = Partial<Pick<OpenStackFacts, "insecure" | "caBundle">>;
+
+export function tlsOf(settings: Settings, { insecure, caBundle }: Trust): Tls {
   // Terraform also takes a certificate itself in place of its path.
   const pem = (key: string): string | undefined => {
     const path = settings.get(key);
@@ -53,7 +58,8 @@ export function tlsOf(settings: Settings, insecure: boolean): Tls {
   const isOff =
     /^(true|yes|1)$/i.test(settings.get("insecure") ?? "") || /^(false|no|0)$/i.test(settings.get("verify") ?? "");
   const cert = pem("cert");
-  return { ca: pem("cacert"), cert, key: pem("key") ?? cert, rejectUnauthorized: !(insecure || isOff) };
+  const ca = pem("cacert") ?? (caBundle ? [...rootCertificates, caBundle] : undefined);
+  return { ca, cert, key: pem("key") ?? cert, rejectUnauthorized: !(insecure || isOff) };
 }
 
 function keystoneOf(settings: Settings): string {
