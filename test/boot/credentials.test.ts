@@ -111,3 +111,24 @@ test("on DigitalOcean a master writes the controllers' Secret when it starts, an
   secret = undefined;
   expect(await stored()).toBe(btoa("api-s3cret"));
 });
+
+test("on DigitalOcean the second bucket is written with a key of its own", async () => {
+  const site = new Site("digitalocean");
+  site.intercept = () => ({ status: 200, headers: { etag: '"1"' } });
+  const env = {
+    KEELSON_SPACES_COPY_BUCKET: "offsite",
+    KEELSON_SPACES_COPY_KEY: "COPY",
+    KEELSON_SPACES_COPY_SECRET: "s",
+  };
+  const { run } = await site.master("a", { env, files: { one: "1" } });
+  const place = JSON.stringify({ bucket: "offsite", prefix: "demo/", region: "fra1" });
+  await run(`in_store '${place}' store_put state/key one\nstore_put state/key one`);
+  const signers = site.requests.map(({ url, headers }) => [
+    url.hostname,
+    /Credential=(\w+)/.exec(headers.authorization)?.[1],
+  ]);
+  expect(signers).toEqual([
+    ["offsite.fra1.digitaloceanspaces.com", "COPY"],
+    [expect.stringMatching(/\.nyc3\./), "DO00KEY"],
+  ]);
+});
