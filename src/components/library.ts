@@ -4,6 +4,7 @@ import { digitaloceanLibrary } from "./digitalocean/library.js";
 import { gceLibrary } from "./gce/library.js";
 import { gkeLibrary } from "./gke/library.js";
 import type { LibrarySupport } from "./library-support.js";
+import { openstackLibrary } from "./openstack/library.js";
 import type { AnyTopology } from "./topology.js";
 
 /** By a topology's `cloud`. Every cloud that can be deployed, and every managed service, has an entry. */
@@ -15,4 +16,5 @@ export const librarySupport: ReadonlyMap<string, LibrarySupport<AnyTopology>> = 
   ["digitalocean", digitaloceanLibrary],
   ["gce", gceLibrary],
   ["gke", gkeLibrary],
+  ["openstack", openstackLibrary],
 ]);

@@ -7,6 +7,7 @@ export type TextOutputName =
   | "project"
   | "location"
   | "network_name"
+  | "network_id"
   | `${"master" | "node" | "bastion"}_service_account`
   | "api_endpoint"
   | "bastion_host"

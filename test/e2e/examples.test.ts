@@ -1,21 +1,21 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { aws } from "../../src/providers/aws/provider.js";
-import { google } from "../../src/providers/google/provider.js";
+import { providers } from "../../src/providers/index.js";
 import { renderHcl } from "../../src/targets/hcl/render.js";
 import { readTerraform } from "../../src/workspace/read-output.js";
 import { folderOf } from "../hcl/support.js";
 import { graphOf } from "../targets/support/graphs.js";
 import { attempt } from "./support/command.js";
+import { hasRealProvider } from "./support/providers.js";
 import { Terraform } from "./support/terraform.js";
 import { repository, scratchFolder, Workspace } from "./support/workspace.js";
 
 const examples = join(repository, "out/terraform");
 const conformance = join(repository, "../shared/conformance");
 
-test("Terraform validates every example in out/ without a warning", async () => {
-  const names = readdirSync(examples);
+test("Terraform validates every example in out/ whose provider it has, without a warning", async () => {
+  const names = readdirSync(examples).filter((name) => hasRealProvider(join(examples, name, "main.tf.json")));
   expect(names).not.toEqual([]);
   const root = scratchFolder("examples");
   cpSync(examples, root, { recursive: true });
@@ -34,36 +34,44 @@ test("Terraform validates all that the conformance suites render, and its HCL re
   const keeper = join(import.meta.dirname, "support/keep-rendered.mjs");
   const outcome = await attempt(
     "node",
-    ["--import", keeper, join(conformance, "check"), "existing", "input", "aws", "clouds", "gke", "gce"],
+    [
+      "--import",
+      keeper,
+      join(conformance, "check"),
+      "existing",
+      "input",
+      "aws",
+      "clouds",
+      "gke",
+      "gce",
+      "render/openstack",
+      "render/digitalocean",
+    ],
     { cwd: new Workspace().folder, env: { CONFORMANCE: conformance, RENDERED: rendered } },
   );
   const names = readdirSync(rendered);
   expect(names.length, outcome.stderr).toBeGreaterThan(0);
 
   // A review of HCL depends on this, and these clusters use far more fields than the examples.
-  const graph = graphOf([], {
-    providers: [
-      { ...aws, args: {} },
-      { ...google, args: {} },
-    ],
-  });
+  const graph = graphOf([], { providers: providers.map((provider) => ({ ...provider, args: {} })) });
   for (const name of names) {
     const document = JSON.parse(readFileSync(join(rendered, name), "utf8"));
     expect(JSON.parse(readTerraform(folderOf(renderHcl(document, graph)))?.text ?? "")).toEqual(document);
   }
 
   const root = scratchFolder("conformance");
-  for (const name of names) {
+  const valid = names.filter((name) => hasRealProvider(join(rendered, name)));
+  for (const name of valid) {
     // Each provider block would start a process of its own, with hundreds of megabytes.
     const { provider, ...module } = JSON.parse(readFileSync(join(rendered, name), "utf8"));
     mkdirSync(join(root, name));
     writeFileSync(join(root, name, "main.tf.json"), JSON.stringify(module, null, 2));
   }
-  const modules = names.map((name) => [`case_${name}`, { source: `./${name}` }]);
+  const modules = valid.map((name) => [`case_${name}`, { source: `./${name}` }]);
   writeFileSync(join(root, "main.tf.json"), JSON.stringify({ module: Object.fromEntries(modules) }));
 
   expect(await new Terraform(root).diagnostics()).toEqual([]);
-  await annotate(`${names.length} different outputs are valid`);
+  await annotate(`${valid.length} different outputs are valid`);
   // A case that failed may have rendered nothing.
   expect(outcome.status, outcome.stdout).toBe(0);
 });

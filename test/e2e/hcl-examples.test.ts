@@ -2,18 +2,19 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
-import { providers } from "../../src/providers/index.js";
 import { attempt, run } from "./support/command.js";
+import { hasRealProvider, realProviders } from "./support/providers.js";
 import { type PlannedChange, Terraform } from "./support/terraform.js";
 import { repository, scratchFolder } from "./support/workspace.js";
 
-/** Writes every example into `out`, which becomes a root that calls each as a module. Gives their folders. */
+/** Writes every example into `out`, which becomes a root that calls those with a real provider. Gives their folders. */
 async function synthAll(out: string, ...flags: string[]): Promise<string[]> {
   for (const stacks of ["stacks", "examples/fleet/stacks"]) {
     const args = [join(repository, "dist/keelson.js"), "synth", join(repository, stacks), "--out", out, ...flags];
     await run("node", args, { cwd: scratchFolder("elsewhere") });
   }
-  const names = readdirSync(out);
+  const file = flags.includes("hcl") ? "versions.tf" : "main.tf.json";
+  const names = readdirSync(out).filter((name) => hasRealProvider(join(out, name, file)));
   const modules = names.map((name) => [name.replaceAll(".", "-"), { source: `./${name}` }]);
   writeFileSync(join(out, "main.tf.json"), JSON.stringify({ module: Object.fromEntries(modules) }));
   return names.map((name) => join(out, name));
@@ -44,6 +45,13 @@ const MOCKED: Record<string, object> = {
   "data.aws_internet_gateway": { id: "igw-0" },
   "data.aws_route53_zone": { zone_id: "Z0" },
   "data.aws_ssm_parameter": { insecure_value: "ami-0" },
+  "data.openstack_dns_zone_v2": { id: "zone" },
+  "data.openstack_identity_auth_scope_v3": {
+    service_catalog: [{ type: "identity", endpoints: [{ interface: "public", url: "https://keystone.example.com" }] }],
+  },
+  "data.openstack_images_image_v2": { id: "image" },
+  "data.openstack_networking_network_v2": { id: "network" },
+  openstack_networking_port_v2: { all_fixed_ips: ["192.0.2.1"] },
   aws_cloudwatch_event_rule: arn,
   aws_iam_instance_profile: arn,
   aws_iam_openid_connect_provider: arn,
@@ -66,7 +74,7 @@ const MOCKED: Record<string, object> = {
 test("every example's HCL plans no change on the state that its JSON applied", async () => {
   const root = scratchFolder("switch");
   const versions = JSON.stringify({
-    terraform: { required_providers: Object.fromEntries(providers.map(({ name, source }) => [name, { source }])) },
+    terraform: { required_providers: Object.fromEntries(realProviders.map(({ name, source }) => [name, { source }])) },
   });
   for (const target of ["terraform", "hcl"]) {
     // A test ends with a destroy.
@@ -82,7 +90,7 @@ test("every example's HCL plans no change on the state that its JSON applied", a
   writeFileSync(join(root, "versions.tf.json"), versions);
   writeFileSync(
     join(root, "switch.tftest.hcl"),
-    [...providers.map(mockOf), runOf("apply", "terraform"), runOf("plan", "hcl")].join("\n"),
+    [...realProviders.map(mockOf), runOf("apply", "terraform"), runOf("plan", "hcl")].join("\n"),
   );
   const terraform = new Terraform(root, { GOOGLE_OAUTH_ACCESS_TOKEN: "unused" });
   await terraform.init();
@@ -125,7 +133,7 @@ function runOf(command: string, target: string): string {
 function differences({ address, type, change: { actions, before, after } }: PlannedChange): string[] {
   if (actions.join() === "no-op") return [];
   if (actions.join() !== "update" || !before || !after) return [`${address}: ${actions}`];
-  const isJson = (name: string) => providers.some(({ jsonArguments }) => jsonArguments.includes(`${type}.${name}`));
+  const isJson = (name: string) => realProviders.some(({ jsonArguments }) => jsonArguments.includes(`${type}.${name}`));
   const isSame = (name: string) => {
     const [old, next] = [before, after].map((side) => (isJson(name) ? JSON.parse(String(side[name])) : side[name]));
     return isDeepStrictEqual(old, next);

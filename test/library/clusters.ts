@@ -203,10 +203,33 @@ const onDigitalOcean = (id: Id) =>
     subnets: [{ name: "a", type: "Public", zone: "ams3", cidr: "10.0.16.0/20" }],
   });
 
+function onOpenStack(id: Id) {
+  const spec = {
+    cloudProvider: "openstack",
+    networkID: id(uuid(1)),
+    networkCIDR: "10.30.0.0/16",
+    networking: { kubenet: {} },
+    subnets: [{ name: "a", type: "Public", region: "RegionOne", cidr: "10.30.32.0/19", id: id(uuid(2)) }],
+    dnsZone: id(uuid(3)),
+    api: { loadBalancer: { type: "Public" } },
+    cloudConfig: {
+      openstack: {
+        router: { externalNetwork: id(uuid(4)), externalSubnet: id(uuid(5)) },
+        loadbalancer: { floatingNetworkID: id(uuid(6)), floatingSubnet: id(uuid(7)), subnetID: id(uuid(2)) },
+      },
+    },
+    keelson: { openstack: { routerId: id(uuid(8)) } },
+  };
+  const machines = { subnets: ["a"], zones: ["nova"], image: "debian-13", machineType: "m1.large" };
+  const nodes = { ...machines, role: "Node", additionalSecurityGroups: [id(uuid(9))] };
+  return { ...small(spec), groups: { master: { ...machines, role: "Master" }, nodes } };
+}
+
 /** By cloud. Between them, a cloud's clusters use every field that takes an ID. */
 export const WITH_EVERY_ID = {
   aws: [onAws, inOwnSubnet],
   digitalocean: [onDigitalOcean],
   gce: [onComputeEngine],
   gke: [onGke, withOwnAccount],
+  openstack: [onOpenStack],
 };
