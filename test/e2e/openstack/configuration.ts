@@ -3,6 +3,9 @@ import { addressOf, metadata, offer, password, type ServiceType, services } from
 type Section = Readonly<Record<string, string | number | boolean>>;
 type Ini = Readonly<Record<string, Section>>;
 
+/** In seconds. However busy the host, no worker counts as down. */
+const A_WEEK = 604_800;
+
 /** How the services sign in to one another. */
 const serviceUser: Section = {
   auth_type: "password",
@@ -38,7 +41,7 @@ export function configuration(folder: string): Record<string, string> {
     oslo_concurrency: { lock_path: "locks" },
     keystone_authtoken: tokenCheck(type),
     ...own,
-    DEFAULT: { host: "site", transport_url: "fake://", state_path: folder, ...own.DEFAULT },
+    DEFAULT: { host: "site", transport_url: "fake://", state_path: folder, service_down_time: A_WEEK, ...own.DEFAULT },
   });
   const glance = service("image", {
     DEFAULT: { enabled_backends: "file:file" },
@@ -62,7 +65,7 @@ export function configuration(folder: string): Record<string, string> {
     neutron: service("network", {
       DEFAULT: {
         core_plugin: "ml2",
-        service_plugins: "router,network_ip_availability",
+        service_plugins: "router",
         api_paste_config: `${folder}/etc/neutron/api-paste.ini`,
         notify_nova_on_port_status_changes: false,
         notify_nova_on_port_data_changes: false,
@@ -95,6 +98,7 @@ export function configuration(folder: string): Record<string, string> {
         enabled_backends: offer.zones.join(),
         default_availability_zone: offer.zones[0],
         glance_catalog_info: "image:glance:internalURL",
+        resource_query_filters_file: `${folder}/etc/cinder/resource_filters.json`,
         scheduler_driver_init_wait_time: 1,
       },
       service_user: { ...serviceUser, send_service_user_token: true },

@@ -80,6 +80,8 @@ def cinder():
 
     # A volume is made from an image without copying anything.
     FakeLoggingVolumeDriver.clone_image = lambda *_, **__: (None, True)
+    # In one process, every service would report under the ID of the last.
+    service.Service.report_state = lambda _: None
     service.Service.create(binary="cinder-scheduler").start()
     for zone in ZONES:
         service.Service.create(binary="cinder-volume", host=f"site@{zone}", service_name=zone, coordination=True).start()
@@ -96,16 +98,28 @@ def octavia():
 
     application = api()
     from octavia.controller.queue.v2.consumer import ConsumerService
+    from octavia.network.base import NetworkException
     from octavia.network.drivers.neutron.allowed_address_pairs import AllowedAddressPairsDriver
     from octavia.network.drivers.noop_driver.driver import NoopNetworkDriver
     from oslo_config import cfg
 
-    # No amphora is plugged in, but the real driver looks up subnets, and makes and deletes the load balancer's port.
-    def by_real_driver(method):
-        return lambda _, *args, **options: getattr(AllowedAddressPairsDriver(), method)(*args, **options)
+    # The real driver finds the networks and subnets that exist, and makes and deletes the load balancer's port.
+    def real_if_found(method):
+        fake = getattr(NoopNetworkDriver, method)
 
-    for method in "get_network", "get_subnet", "get_network_ip_availability", "allocate_vip":
-        setattr(NoopNetworkDriver, method, by_real_driver(method))
+        def look_up(driver, key, context=None):
+            try:
+                return getattr(AllowedAddressPairsDriver(), method)(key, context)
+            except NetworkException:
+                if context:  # A user has named it. Otherwise it is a fake amphora's.
+                    raise
+                return fake(driver, key)
+
+        return look_up
+
+    for method in "get_network", "get_subnet":
+        setattr(NoopNetworkDriver, method, real_if_found(method))
+    NoopNetworkDriver.allocate_vip = lambda _, balancer: AllowedAddressPairsDriver().allocate_vip(balancer)
     NoopNetworkDriver.deallocate_vip = lambda _, vip: AllowedAddressPairsDriver().delete_port(vip.port_id)
     ConsumerService(0, cfg.CONF).run()
     return application
