@@ -12,7 +12,7 @@ import { draftFeatureGates } from "./feature-gates.js";
 import { labelsAskedFor } from "./inherit.js";
 import type { Master } from "./masters.js";
 import { draftNetworking } from "./networking.js";
-import type { CreateOptions } from "./options.js";
+import type { CreateOptions, OptionName } from "./options.js";
 import type { Report } from "./report.js";
 import type { SubnetLayout } from "./subnets.js";
 
@@ -83,18 +83,21 @@ function cloudConfig(options: CreateOptions, cloud: CloudProfile): Draft | undef
   const fields = clouds.flatMap(({ profile }) =>
     Object.entries(profile.newCluster.cloudConfig ?? {}).flatMap(([option, field]) =>
       isOption(option) && (options[option] !== undefined || (profile === cloud && cloud.newCluster.needsCloudConfig))
-        ? [{ path: field.split("."), value: from(option, options[option]) }]
+        ? [{ path: field.split("."), option }]
         : [],
     ),
   );
-  return fields.length > 0 ? nested(fields) : undefined;
+  return fields.length > 0 ? nested(fields, options) : undefined;
 }
 
-function nested(fields: readonly { path: readonly string[]; value: Draft }[]): Draft {
-  const members = [...groupBy(fields, ({ path }) => path[0] ?? "")].map(([key, alike]) => {
-    const leaf = alike.find(({ path }) => path.length === 1);
-    return [key, leaf?.value ?? nested(alike.map(({ path, value }) => ({ path: path.slice(1), value })))];
-  });
+/** A problem with a whole mapping is blamed on the first option within it. */
+function nested(fields: readonly { path: readonly string[]; option: OptionName }[], options: CreateOptions): Draft {
+  const members = [...groupBy(fields, ({ path }) => path[0])].flatMap(([key, alike]) =>
+    alike.slice(0, 1).map(({ path, option }) => {
+      const inner = alike.map((field) => ({ ...field, path: field.path.slice(1) }));
+      return [key, from(option, path.length === 1 ? options[option] : nested(inner, options))];
+    }),
+  );
   return Object.fromEntries(members);
 }
 

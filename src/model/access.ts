@@ -71,9 +71,10 @@ function clusterAccess({ api, etcd, podNetwork }: Facts): AccessRule[] {
 }
 
 /** For a cloud whose load balancers are proxies in the cluster's network, and have no identity that a rule could name. */
-export function serviceAccess({ cidr }: Network, { nodePorts }: PodNetwork): AccessRule[] {
+export function serviceAccess({ cidr, additionalCidrs }: Network, { nodePorts }: PodNetwork): AccessRule[] {
   const traffic = [tcp(...nodePorts), udp(...nodePorts), tcp(KUBE_PROXY_HEALTH_PORT)];
-  return allow("Services' load balancers", [{ cidr }], ["node"], traffic);
+  const sources = [cidr, ...additionalCidrs].map((range) => ({ cidr: range }));
+  return allow("Services' load balancers", sources, ["node"], traffic);
 }
 
 function etcdMetricsPorts(etcd: Facts["etcd"]): Traffic[] {

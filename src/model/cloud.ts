@@ -7,7 +7,7 @@ import type { ClusterManifest, Placed } from "../manifest/cluster-manifest.js";
 import type { ClusterSpec } from "../manifest/kops/cluster.js";
 import type { InstanceGroupSpec } from "../manifest/kops/instance-group.js";
 import type { AddonDefinition } from "./addons/definition.js";
-import type { Architecture, Group, Role, ServiceAccount, Topology, Volume } from "./topology.js";
+import type { Api, Architecture, Group, Role, ServiceAccount, Topology, Volume } from "./topology.js";
 
 /** What the model must know of a cloud. It never asks which cloud it is. */
 export interface CloudProfile {
@@ -81,8 +81,8 @@ export interface CloudProfile {
   readonly alwaysPublic?: true;
   /** Its network has no routes, and drops packets from any address but a machine's own. */
   readonly needsOverlay?: true;
-  /** Services' load balancers connect to nodes from the network's range, and no controller opens the firewall. */
-  readonly proxiesServices?: true;
+  /** Whether Services' load balancers connect to nodes from the network's ranges, and no controller opens the firewall. */
+  proxiesServices?(spec: ClusterSpec, api: Api): boolean;
   /** How many pods fit when each takes an address of the network. Undefined for an unknown type. */
   podCapacity(machineType: string): number | undefined;
   /** The default for a volume of this type of machine. */

@@ -77,7 +77,7 @@ export function resolveTopology(
     bastion,
     access: [
       ...resolveAccess(spec, { api, bastion, etcd, podNetwork }),
-      ...(cloud.profile.proxiesServices ? serviceAccess(network, podNetwork) : []),
+      ...(cloud.profile.proxiesServices?.(spec, api) ? serviceAccess(network, podNetwork) : []),
     ],
     sshKey: resolveSshKey(context, bastion !== null),
     proxy: resolveProxy(context, { network, podNetwork, api }),

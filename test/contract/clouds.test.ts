@@ -63,6 +63,17 @@ describe.each(deployable)("the cloud $name", ({ name, profile, deploy }) => {
     enter();
     const project = profile.fields.cluster.includes("project") ? ["--project", "demo-project"] : [];
     const flags = ["--zones", profile.exampleZone, "--ssh-public-key", "", "--target", "terraform", ...project];
+    // A private cloud has no defaults for what each site names itself.
+    if (!profile.machineTypes.node) {
+      flags.push(
+        "--cloud",
+        name,
+        "--network-cidr=10.0.0.0/16",
+        "--image=linux",
+        "--master-size=big",
+        "--node-size=big",
+      );
+    }
     expect(await keelson("init", "--cloud", profile.name)).toMatchObject({ code: 0 });
     expect(await keelson("create", "cluster", "demo.example.com", ...flags)).toMatchObject({ refusal: "" });
     expect(readFileSync("out/terraform/demo.example.com/versions.tf", "utf8")).toContain(deploy.providers[0].source);

@@ -8,6 +8,7 @@ import { TOKEN_SCOPES } from "../../src/components/digitalocean/addons/index.js"
 import { createCluster } from "../../src/create/create.js";
 import { grantsOf } from "../../src/review/findings/access/grants.js";
 import { readConfiguration } from "../../src/review/plan/configuration.js";
+import { OPENSTACK } from "../support/clusters.js";
 
 const INTRODUCTION = `# IAM permissions
 
@@ -119,6 +120,19 @@ credentials for a long update. \`GOOGLE_COMPUTE_CUSTOM_ENDPOINT\` replaces \`htt
     instances: `The \`compute.\` permissions are in custom roles of the masters' service account, and hold throughout the project,
 except as [\`narrowPermissions\`](clouds.md#compute-engine) limits them. With [\`useServiceAccountExternalPermissions\`](../guides/service-account-roles.md), each add-on's own service account has them instead.`,
   },
+  openstack: {
+    options: OPENSTACK,
+    named: /(?<=")(?:os_\S+|volume:\w+|(?:get|delete|update|remove)_[a-z_]+)(?=")/g,
+    settings: {
+      "`keelson.etcd.backup.copyTo`": { set: ["spec.keelson.etcd.backup.copyTo.url=swift://offsite"] },
+    },
+    operators: `The commands read \`clouds.yaml\` or the \`OS_*\` variables, as the Terraform provider does. The table has the services'
+policy rules, all of which admit a project's \`member\` by default. Some sites' Octavia wants \`load-balancer_member\`, and
+the store needs a role that Swift admits to the project's account.`,
+    instances: `Machines hold [application credentials](clouds.md#openstack), whose access rules name a service, a method and a path.
+In Swift, nodes read only \`config/nodes/\` and \`join/\`. The controllers' credential is on the masters alone, and its
+rules hold throughout the project.`,
+  },
   digitalocean: {
     options: { zones: ["nyc3"] },
     named: /\b[a-z_]+:(?:read|delete)\b/g,
@@ -155,7 +169,7 @@ function instanceGrants(profile, { addon, networking = "calico", isOwn = false, 
   return grants
     .filter(
       ({ effect, principal }) =>
-        effect === "Allow" && (isOwn ? /^service account / : /^(master|node)s$/).test(principal),
+        effect === "Allow" && (isOwn ? /^service account / : /^(master|node|controller)s$/).test(principal),
     )
     .flatMap(({ principal, actions, condition, resources }) =>
       actions.map((action) => ({ principal, action, key: JSON.stringify([principal, action, condition, resources]) })),

@@ -1,6 +1,6 @@
 // The clusters in which fields are edited. Each has one document of every kind that suits it.
 import { config } from "../gke/support.js";
-import { draft } from "../support/clusters.js";
+import { draft, OPENSTACK } from "../support/clusters.js";
 
 const guarded = { adminAccess: ["203.0.113.0/24"], kubernetesVersion: "1.34.3" };
 const kubeadm = (kind) => ({ apiVersion: "kubeadm.k8s.io/v1beta4", kind });
@@ -39,6 +39,7 @@ export const CLUSTERS = {
   public: selfManaged({ networking: "calico" }),
   bastion: selfManaged({ ...hidden, bastion: true }),
   gce: selfManaged({ zones: ["europe-west1-b"], project: "demo-project" }),
+  openstack: selfManaged({ ...OPENSTACK, ...hidden, osExtNet: "public", osOctavia: true }),
   gke: { GKEClusterConfig: config({ kubernetesVersion: "1.34" }), Platform: platform },
 };
 

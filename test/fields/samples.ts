@@ -31,6 +31,26 @@ const POOL = "spec.nodePools[]";
 /** By a pattern over `KIND:FIELD`. Every row that matches counts, and the first to give values wins. */
 export const SAMPLES: readonly (readonly [RegExp, Sample])[] = [
   [/^GKE/, { on: "gke" }],
+  // OpenStack
+  [/\.openstack\./, { on: "openstack" }],
+  [/openstack\..*(ID|Id)$/, { values: two("0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f#") }],
+  [/openstack\.router\.dnsServers/, { values: two("192.0.2.5#") }],
+  [/openstack\.loadbalancer\.provider/, { values: ["amphora", "ovn"] }],
+  [/openstack\.loadbalancer\.method/, { values: ["LEAST_CONNECTIONS", "SOURCE_IP"] }],
+  [
+    /openstack\.loadbalancer\.ingressHostnameSuffix/,
+    {
+      values: two("lb#.example.com"),
+      given: { "spec.cloudConfig.openstack.loadbalancer.enableIngressHostname": true },
+    },
+  ],
+  [/openstack\.monitor\.(delay|timeout)/, { values: ["7s", "8s"] }],
+  [/openstack\.monitor\.maxRetries/, { values: [2, 4] }],
+  [/openstack\.blockStorage\.csiPluginImage/, { values: IMAGES }],
+  [/openstack\.network\.addressSortOrder/, { values: two("10.#.0.0/16") }],
+  [/openstack\.authUrl/, { values: two("https://keystone#.example.com/v3") }],
+  [/openstack\.caBundle/, { values: CERTIFICATES }],
+
   ...PRODUCTION_SAMPLES,
 
   // Envelopes and names

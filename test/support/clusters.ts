@@ -24,6 +24,16 @@ export type Edit = (cluster: ReturnType<typeof draft>) => unknown;
 export const threeZones = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 export const privateOptions: Options = { zones: threeZones, masterCount: 3, topology: "private", networking: "calico" };
 
+/** The least that a cluster on OpenStack must be told. */
+export const OPENSTACK: Options = {
+  cloud: "openstack",
+  zones: ["nova"],
+  networkCidr: "10.0.0.0/16",
+  image: "ubuntu-24.04",
+  masterSize: "m1.large",
+  nodeSize: "m1.large",
+};
+
 /** Creating a cluster costs twice what checking an edit to it does, and most tests start from the same few. */
 const drafted = new Map<string, object[]>();
 

@@ -46,7 +46,7 @@ const loadbalancer = z.object({
   floatingSubnet: text.optional().describe("The name or ID of that network's subnet for them."),
   subnetID: text.optional().describe("The ID of the subnet for Services' load balancers. Default: one of the nodes'."),
   manageSecurityGroups: flag.describe(
-    "Has the cloud controller open each Service's ports. Otherwise the cluster's subnets may reach every node port. Default: true only with ovn.",
+    "Has the cloud controller open each Service's ports. Otherwise the whole network may reach every node port. Default: true only with ovn.",
   ),
   enableIngressHostname: flag.describe("Gives a Service a host name in place of an address, for the PROXY protocol."),
   ingressHostnameSuffix: hostName.optional().describe("The domain of those names. Default: nip.io."),

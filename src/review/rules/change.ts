@@ -21,6 +21,11 @@ export const CHANGE_RULE_DESCRIPTIONS: Readonly<Record<(typeof CHANGE_RULES)[num
         "`cluster`, or the group, node pool, volume or load balancer",
         "A field is removed, but the provider keeps its value",
       ],
+      [
+        "warning",
+        "`machine-credentials`",
+        "Machines need other permissions, which only a new generation of credentials gets",
+      ],
       ["warning", "The add-on", "It is edited, but it is installed only once"],
       [
         "warning",

@@ -41,7 +41,7 @@ export const profile: CloudProfile = {
   podRoutes: null,
   alwaysPublic: true,
   needsOverlay: true,
-  proxiesServices: true,
+  proxiesServices: () => true,
   podCapacity: () => undefined,
   volumeTypeFor: () => "default",
   loadBalancersKeepPort: false,

@@ -35,6 +35,7 @@ const AT_LAUNCH = [
   "keyPair",
   "network",
   "powerState",
+  "region",
   "schedulerHints",
   "userData",
 ] as const;

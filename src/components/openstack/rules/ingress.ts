@@ -1,6 +1,5 @@
 import { sortedSet } from "../../../base/order.js";
 import type { AccessRule, Role, Traffic } from "../../../model/topology.js";
-import { tcp, udp } from "../../../model/traffic.js";
 import type { OpenStackTopology } from "../facts.js";
 
 // The model's access table, as Neutron and Octavia can enforce it.
@@ -15,12 +14,9 @@ export interface IngressRule extends Traffic {
   readonly purpose: string;
 }
 
-/** Where kube-proxy tells a load balancer that its node is well. */
-const NODE_HEALTH_PORT = 10256;
-
 export function ingressRules(topology: OpenStackTopology): IngressRule[] {
   const rules = new Map<string, IngressRule>();
-  for (const { to, protocol, ports, purpose, ...row } of [...topology.access, ...servicesAccess(topology)]) {
+  for (const { to, protocol, ports, purpose, ...row } of topology.access) {
     if (to === "api-balancer" || to === "bastion-balancer") continue;
     for (const from of remotesOf(topology, row.from, purpose)) {
       const source = "role" in from ? `${from.role}s` : "cidr" in from ? from.cidr : `address-of-${from.master}`;
@@ -65,26 +61,8 @@ function apiBalancerRanges(topology: OpenStackTopology): Remote[] {
   return ranges.map((cidr) => ({ cidr }));
 }
 
-/** Unless the cloud controller opens each Service's ports, its load balancers need them all. */
-function servicesAccess(topology: OpenStackTopology): AccessRule[] {
-  const { octavia } = topology.cloudFacts;
-  if (!octavia || octavia.managesSecurityGroups) return [];
-  const { nodePorts } = topology.podNetwork;
-  const ofNodes = topology.groups.flatMap(({ role, subnets }) => (role === "node" ? subnets : []));
-  const ranges = octavia.subnetId === null ? rangesOf(topology, ofNodes) : networkRanges(topology);
-  return ranges.flatMap((cidr) =>
-    [tcp(...nodePorts), udp(...nodePorts), tcp(NODE_HEALTH_PORT)].map(
-      (traffic): AccessRule => ({ ...traffic, from: { cidr }, to: "node", purpose: "Services' load balancers" }),
-    ),
-  );
-}
-
 /** An existing subnet that states no range lies somewhere in the network's. */
-function rangesOf(topology: OpenStackTopology, names: readonly string[]): string[] {
-  const subnets = topology.network.subnets.filter(({ name }) => names.includes(name));
-  return sortedSet(subnets.flatMap(({ cidr }) => cidr ?? networkRanges(topology)));
-}
-
-function networkRanges({ network }: OpenStackTopology): string[] {
-  return [network.cidr, ...network.additionalCidrs];
+function rangesOf({ network }: OpenStackTopology, names: readonly string[]): string[] {
+  const subnets = network.subnets.filter(({ name }) => names.includes(name));
+  return sortedSet(subnets.flatMap(({ cidr }) => cidr ?? [network.cidr, ...network.additionalCidrs]));
 }

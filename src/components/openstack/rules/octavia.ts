@@ -1,7 +1,8 @@
 import { parseDuration } from "../../../base/go-values.js";
 import type { Place } from "../../../base/problems.js";
+import type { ClusterSpec } from "../../../manifest/kops/cluster.js";
 import type { Context } from "../../../model/cloud.js";
-import type { Topology } from "../../../model/topology.js";
+import type { Api, Topology } from "../../../model/topology.js";
 import type { FloatingIps, HealthMonitor, Octavia } from "../facts.js";
 import { UUID } from "../names.js";
 
@@ -10,12 +11,32 @@ const OVN_METHOD = "SOURCE_IP_PORT";
 /** kOps' word for Neutron's own load balancers, which OpenStack has retired. */
 const RETIRED_PROVIDER = "haproxy";
 
+/** As in kOps, a manifest that describes its site but no load balancers has none. */
+function hasOctavia({ cloudConfig }: ClusterSpec): boolean {
+  const written = cloudConfig?.openstack?.loadbalancer;
+  return written !== undefined && written.useOctavia !== false;
+}
+
+/** One that says nothing of its site gets a load balancer wherever another cloud's would. */
+export function lacksLoadBalancers(spec: ClusterSpec): boolean {
+  return spec.cloudConfig?.openstack !== undefined && !hasOctavia(spec);
+}
+
+export function proxiesServices(spec: ClusterSpec, { balancer }: Api): boolean {
+  return (balancer !== null || hasOctavia(spec)) && !managesSecurityGroups(spec);
+}
+
+/** With OVN a node sees the clients' own addresses, and only the Service says which of those to admit. */
+function managesSecurityGroups({ cloudConfig }: ClusterSpec): boolean {
+  const { manageSecurityGroups, provider } = cloudConfig?.openstack?.loadbalancer ?? {};
+  return manageSecurityGroups ?? provider === "ovn";
+}
+
 export function resolveOctavia(topology: Topology, context: Context, ofRouter: FloatingIps | null): Octavia | null {
   const { spec, problems } = context;
   const place = context.place.at("cloudConfig", "openstack", "loadbalancer");
-  const config = spec.cloudConfig?.openstack;
-  const written = config?.loadbalancer ?? {};
-  if (!topology.api.balancer && (!config?.loadbalancer || written.useOctavia === false)) return null;
+  const written = spec.cloudConfig?.openstack?.loadbalancer ?? {};
+  if (!topology.api.balancer && !hasOctavia(spec)) return null;
   if (written.useOctavia === false) {
     const message = "only Octavia makes load balancers, so the API's comes from there all the same";
     problems.warn(
@@ -51,8 +72,7 @@ export function resolveOctavia(topology: Topology, context: Context, ofRouter: F
     floatingIps: network || subnet || ofRouter ? { network: network ?? ofRouter?.network ?? null, subnet } : null,
     apiSubnet: resolveApiSubnet(topology, context),
     subnetId: written.subnetID || null,
-    // With OVN, a node sees the clients' own addresses, which only the Service knows.
-    managesSecurityGroups: written.manageSecurityGroups ?? isOvn,
+    managesSecurityGroups: managesSecurityGroups(spec),
     ingressHostnameSuffix: written.enableIngressHostname ? (written.ingressHostnameSuffix ?? "nip.io") : null,
     monitor: resolveMonitor(context),
   };

@@ -3,6 +3,7 @@ import { STANDALONE_FIELDS } from "../../../model/foreign-fields.js";
 import { noMachines, privateCloud } from "../../not-deployable.js";
 import { addons } from "../addons/index.js";
 import { UUID } from "../names.js";
+import { lacksLoadBalancers, proxiesServices } from "./octavia.js";
 import { SITE_VOLUME_TYPE } from "./volumes.js";
 
 function uuid(kind: "network" | "subnet"): IdShape {
@@ -53,9 +54,8 @@ export const profile: CloudProfile = {
   podRoutes: 30,
   volumeTypeFor: () => SITE_VOLUME_TYPE,
   directBastion: true,
-  // As in kOps. A manifest that says nothing of the site gets a load balancer wherever another cloud's would.
-  lacksLoadBalancers: ({ cloudConfig: { openstack } = {} }) =>
-    openstack !== undefined && (openstack.loadbalancer === undefined || openstack.loadbalancer.useOctavia === false),
+  lacksLoadBalancers,
+  proxiesServices,
   storeScheme: "swift",
   metadataAddresses: ["169.254.169.254"],
   standaloneMachines: true,

@@ -29,7 +29,25 @@ export function staleCounts(comparison: Comparison): Map<string | undefined, num
   return new Map([...groupBy(stale, ({ address }) => namesOf(address)[0])].map(([name, all]) => [name, all.length]));
 }
 
-export function judgeCredentials({ before, after, changes }: Comparison): Finding[] {
+export function judgeCredentials(comparison: Comparison): Finding[] {
+  return [...lostCredentials(comparison), ...outdatedCredentials(comparison)];
+}
+
+/** An apply ignores what would replace a credential, so only a new generation gets other permissions. */
+function outdatedCredentials({ before, after }: Comparison): Finding[] {
+  const credentials = resourcesOf(after).filter(isCredential);
+  const current = Math.max(...credentials.map(generationOf));
+  const outdated = credentials.filter(({ address, arguments: now, lifecycle }) => {
+    const was = before?.configuration?.resources.get(address)?.arguments;
+    return was && lifecycle.ignoreChanges.some((name) => JSON.stringify(was[name]) !== JSON.stringify(now[name]));
+  });
+  const holders = outdated.filter((credential) => generationOf(credential) === current).map(holderOf);
+  if (holders.length === 0) return [];
+  const message = `The ${listed(holders)} need other permissions, but their credentials cannot change. Add a higher number to spec.keelson.credentialGenerations too, and run \`keelson rolling-update\`.`;
+  return [warning("edit-ignored", "machine-credentials", message)];
+}
+
+function lostCredentials({ before, after, changes }: Comparison): Finding[] {
   const lost = changes.filter((change) => destroys(change) && isCredential(change));
   // With another cloud or none, the whole cluster is lost, which other findings say.
   if (lost.length === 0 || !resourcesOf(after).some(isCredential)) return [];
@@ -46,6 +64,10 @@ export function judgeCredentials({ before, after, changes }: Comparison): Findin
 
 function isCredential(resource: Resource): boolean {
   return roleOf(resource)?.isMachineCredential === true;
+}
+
+function holderOf({ address }: Resource): string {
+  return nameOf(address)[0] ?? "machines";
 }
 
 function generationOf({ address }: Resource): number {
