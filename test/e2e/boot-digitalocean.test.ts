@@ -18,6 +18,17 @@ import { isLongLab } from "./lab/toolset.js";
 
 const DRIVER_MARK = "Created by DigitalOcean CSI driver";
 
+async function podsMissTheUserData(lab: Lab<DigitalOcean>): Promise<void> {
+  const { gateway } = lab.testbed.site.network;
+  for (const machine of [lab.first("master"), lab.first("node")]) {
+    const wget = ["wget", "-qO-", "-T3", `http://${gateway}/metadata/v1/user-data`];
+
+    await expect(lab.kubectl("exec", await witnessOn(lab, machine), "--", ...wget)).rejects.toThrow("timed out");
+    expect(await knockFrom(machine, gateway, 80)).toBe("accepted");
+  }
+}
+
+// Cilium compiles its programs at each boot, so this story, which boots many machines, has the lab's own overlay.
 describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean (needs the long lab)", () => {
   let lab: Lab<DigitalOcean>;
   let records: Records;
@@ -30,10 +41,9 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
   };
 
   story(async () => {
-    lab = await Lab.create(DigitalOcean, ciliumSupplies);
+    lab = await Lab.create(DigitalOcean);
     records = new Records(lab);
-    await lab.writeManifest("--networking=cilium");
-    await useCilium(lab);
+    await lab.writeManifest("--networking=cni");
     lab.edit({ "spec.keelson.etcd.backup.copyTo": { url: `do://${lab.cloud.offsite}` } });
     await lab.apply();
     return lab;
@@ -107,15 +117,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect(lab.first("node").launch.userData).not.toContain(clusterToken);
   });
 
-  test("pods cannot reach the user data in the metadata service", async () => {
-    const { gateway } = lab.testbed.site.network;
-    for (const machine of [lab.first("master"), lab.first("node")]) {
-      const wget = ["wget", "-qO-", "-T3", `http://${gateway}/metadata/v1/user-data`];
-
-      await expect(lab.kubectl("exec", await witnessOn(lab, machine), "--", ...wget)).rejects.toThrow("timed out");
-      expect(await knockFrom(machine, gateway, 80)).toBe("accepted");
-    }
-  });
+  test("pods cannot reach the user data in the metadata service", () => podsMissTheUserData(lab));
 
   test("a destroyed master comes back at a new address with its data, by the command that status gives", async () => {
     const [old, survivor] = lab.machines("master");
@@ -217,4 +219,29 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect([account.volumes, [...spaces.buckets.keys()]]).toEqual([[theirs], [offsite]]);
     expect(await succeed(lab, ...deletion)).toContain(`Nothing of ${cluster} is left`);
   });
+});
+
+describe.skipIf(!isLongLab)("droplets with Cilium, which a new cluster gets (needs the long lab)", () => {
+  let lab: Lab<DigitalOcean>;
+
+  story(async () => {
+    lab = await Lab.create(DigitalOcean, ciliumSupplies);
+    await lab.writeManifest("--master-count=1");
+    await useCilium(lab);
+    await lab.apply();
+    return lab;
+  });
+
+  test("pods reach one another through the VPC, and not the public interface", async () => {
+    await lab.boot();
+    await deployWitnesses(lab);
+    for (const machine of lab.machines()) {
+      await machine.run("iptables --wait --table raw --insert PREROUTING -i eth0 -p udp --dport 8472 --jump DROP");
+    }
+
+    await podsReachOneAnother(lab);
+    await kubeletsAnswer(lab);
+  });
+
+  test("pods cannot reach the user data in the metadata service", () => podsMissTheUserData(lab));
 });

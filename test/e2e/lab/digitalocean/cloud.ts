@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Workspace } from "../../support/workspace.js";
 import type { Answer } from "../aws/s3.js";
@@ -20,6 +22,7 @@ import { type AccessKey, Bucket, errorAnswer, Spaces } from "./spaces.js";
 
 export const region = "nyc3";
 const endpoint = `https://${outside.services}`;
+const OVERLAY = readFileSync(join(import.meta.dirname, "overlay.sh"), "utf8");
 const newToken = () => `dop_v1_${randomBytes(32).toString("hex")}`;
 const administrator: AccessKey = {
   name: "administrator",
@@ -53,6 +56,8 @@ export class DigitalOcean implements Cloud {
   /** While it is set, an apply stops once it has made the resources of this type. */
   applyOnly: string | undefined;
 
+  private needsOverlay = false;
+  private readonly podRanges = new Map<string, string>();
   private services: Service[] | undefined;
   /** By volume, the machine on which it is a device. */
   private readonly plugged = new WeakMap<Volume, Machine>();
@@ -132,6 +137,7 @@ export class DigitalOcean implements Cloud {
       await serve(endpoint, (request, response) => this.front(request, response), this.site.tls),
       await serve(this.metadataUrl, metadataService(this.account)),
     ];
+    this.needsOverlay = workspace.clusterField(cluster, "spec.networking.cni") !== undefined;
     const actions = this.engine.apply(workspace.path("out/terraform", cluster, "main.tf.json"), this.applyOnly);
     await this.plugInVolumes();
     return actions;
@@ -164,8 +170,12 @@ export class DigitalOcean implements Cloud {
     for (const droplet of this.account.droplets) if (droplet.machine === machine) this.account.forget(droplet);
   }
 
-  /** A VPC has no routes of the user's, so pods need an overlay. */
-  async routePods(): Promise<void> {}
+  /** A VPC has no routes of the user's. If the cluster installs no overlay, the lab's own takes that place. */
+  async routePods(range: string, address: string): Promise<void> {
+    if (!this.needsOverlay) return;
+    const pairs = [...this.podRanges.set(range, address)].map((pair) => pair.join("="));
+    for (const { machine, address } of this.account.droplets) await machine?.atEveryBoot(OVERLAY, address, ...pairs);
+  }
 
   etcdDisk(group: string, etcdCluster: string): Disk {
     const droplet = this.all("digitalocean_droplet").find((each) => groupOf(each) === group);
