@@ -127,7 +127,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
 
     const status = await lab.operate(["status", cluster]);
     const [, command = ""] = /keelson (rolling-update \S+ --yes)/.exec(status.stdout) ?? [];
-    expect(status, status.stdout).toMatchObject({ status: 1, stdout: expect.stringContaining(old.launch.hostname) });
+    expect(status, status.stdout).toMatchObject({ status: 2, stdout: expect.stringContaining(old.launch.hostname) });
     expect(command, status.stdout).not.toBe("");
     await replacing(...command.split(" "));
 
@@ -165,7 +165,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
   test("a rolling update gives every droplet a new Spaces key, and the old one can go", {
     timeout: 1_500_000,
   }, async () => {
-    const old = lab.machines();
+    const [old, oldKeys] = [lab.machines(), lab.cloud.accessKeys.map(({ name }) => name)];
     lab.edit({ "spec.keelson.credentialGenerations": [1, 2] });
     expect((await lab.apply()).filter((action) => action.includes("digitalocean_droplet"))).toEqual([]);
     expect(await staleMachines(lab)).toHaveLength(4);
@@ -175,7 +175,10 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect([goneOf(lab, old), await staleMachines(lab)]).toEqual([4, []]);
     lab.edit({ "spec.keelson.credentialGenerations": [2] });
     lab.cloud.refusals.clear();
-    expect((await lab.apply()).filter((action) => action.startsWith("delete digitalocean_spaces_key"))).toHaveLength(2);
+    await lab.apply();
+    expect(lab.cloud.accessKeys.filter((key) => oldKeys.includes(key.name)).map(({ name }) => name)).toEqual([
+      "administrator",
+    ]);
     await records.expectIntact();
     await succeed(lab, "backup", cluster);
     await expectHealthy(lab);
