@@ -157,6 +157,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect(await memberIds(lab.first("master"))).toEqual(members);
     await expectHealthy(lab);
     await podsReachOneAnother(lab);
+    await eventually(async () => expect(await nodesOn(lab.first("master"))).toHaveLength(4));
   });
 
   test("a master and a node reboot while the store is unreachable", () =>
