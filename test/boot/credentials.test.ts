@@ -1,5 +1,8 @@
 import { statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { NODE_FOLDERS } from "../../src/components/digitalocean/names.js";
+import { storeAreas } from "../../src/model/store.js";
+import { applied, clusterWith } from "./harness/cluster.js";
 import { useMachines } from "./harness/machine.js";
 import { SLOTS, waits } from "./harness/master.js";
 import { Site, standaloneClouds } from "./harness/standalone.js";
@@ -25,6 +28,12 @@ test.each(Object.entries(standaloneClouds))(
     expect(calls() + worked.stderr + failed.stderr).not.toMatch(/s3cret|token-of/);
   },
 );
+
+test.each(Object.entries(standaloneClouds))("on %s the loader leaves most of the user data free", (_, { adapter }) => {
+  const lengths = [...applied(clusterWith([]), adapter).userData.values()].map(({ length }) => length);
+  // DigitalOcean's rules keep 16 KiB for it, with the credentials and any proxy's settings.
+  expect(Math.max(...lengths)).toBeLessThan(12 * 1024);
+});
 
 describe("on OpenStack", () => {
   const signIns = ({ requests }) => requests.filter(({ url }) => url.pathname.endsWith("/auth/tokens")).length;
@@ -131,4 +140,13 @@ test("on DigitalOcean the second bucket is written with a key of its own", async
     ["offsite.fra1.digitaloceanspaces.com", "COPY"],
     [expect.stringMatching(/\.nyc3\./), "DO00KEY"],
   ]);
+});
+
+test("on DigitalOcean each folder is in the bucket where the apply and the commands have it", async () => {
+  const site = new Site("digitalocean");
+  const folders = Object.values(storeAreas).map(({ folder }) => folder);
+  await (await site.master("a")).run(folders.map((folder) => `store_find ${folder}key file`).join("\n"));
+  const forNodes = site.requests.filter(({ url }) => url.host.startsWith("demo-nodes."));
+  expect(site.requests).toHaveLength(folders.length);
+  expect(forNodes.map(({ url }) => url.pathname)).toEqual(NODE_FOLDERS.map((folder) => `/${folder}key`));
 });

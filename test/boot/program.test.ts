@@ -74,10 +74,18 @@ describe.each(adapters)("with the adapter for %s", (_, adapter) => {
   test("every function is defined once and used, and every optional one exists", () => {
     const count = (pattern) => everything.match(new RegExp(pattern, "gm"))?.length;
     const names = [...functionsOf(everything), ...matches(everything, /^ *optional (\w+)/gm)];
-    const absent = lacked.includes("warm") ? ["leave_warm_pool"] : [];
+    const entries = {
+      volumes: "mount_volumes",
+      registry: "start_registry_logins",
+      discovery: "start_publishing_keys",
+      warm: "leave_warm_pool",
+    };
+    const absent = Object.entries(entries).flatMap(([part, name]) => (lacked.includes(part) ? name : []));
     expect(names.filter((name) => count(`^${name}\\(\\)`) !== 1)).toEqual(absent);
+    // Not every adapter needs each helper of common.sh.
+    const mayBeUnused = [...absent, ...(adapter.standalone ? ["remember", "error_code"] : [])];
     // Their callers put these names together.
-    expect(names.filter((name) => count(`\\b${name}\\b`) === 1 && !absent.includes(name))).toEqual([
+    expect(names.filter((name) => count(`\\b${name}\\b`) === 1 && !mayBeUnused.includes(name))).toEqual([
       "remove_addon",
       "apply_addon",
       "boot_master",

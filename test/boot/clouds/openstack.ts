@@ -35,7 +35,14 @@ const novaNotFound = (message: string): Reply => ({
 });
 
 export const standIn: StandIn = {
-  options: { cloud: "openstack", zones: ["nova"] },
+  options: {
+    cloud: "openstack",
+    zones: ["nova"],
+    networkCidr: "10.0.0.0/16",
+    image: "ubuntu",
+    masterSize: "m1.medium",
+    nodeSize: "m1.medium",
+  },
   credentials: {
     KEELSON_OS_AUTH_URL: "https://keystone.example.com/identity/",
     KEELSON_OS_REGION: "Region One",
