@@ -20,20 +20,28 @@ export interface Comparison<Edit> {
   correctState?(applied: Case): void;
 }
 
-/** Declares the tests that hold `keelson diff` to Terraform's plans, for one cluster. Returns an edit's plan. */
+/** For further tests of the same cluster. */
+export interface Compared {
+  planOf(edit: string): Actions;
+  /** The attributes of each applied resource of that type. */
+  applied(type: string): Json[];
+}
+
+/** Declares the tests that hold `keelson diff` to Terraform's plans, for one cluster. */
 export function compareDiffsWithPlans<Edit>({
   cluster,
   edits,
   manifest,
   startCloud,
   correctState,
-}: Comparison<Edit>): (edit: string) => Actions {
+}: Comparison<Edit>): Compared {
   const names = Object.keys(edits);
   let workspace: Workspace;
   let cloud: Awaited<ReturnType<typeof startCloud>>;
   let probes: ReturnType<typeof withProbes>;
   let ofProbes: Actions | undefined;
   let ofEdits: Actions[];
+  let state: Case["resources"];
   const diffs: Awaited<ReturnType<typeof attempt>>[] = [];
 
   async function render(label: string, edit?: Edit): Promise<string> {
@@ -75,6 +83,7 @@ export function compareDiffsWithPlans<Edit>({
     const [applied, configurations] = await Promise.all([apply(folder), rendered]);
     for (const configuration of configurations) expect(configuration).not.toEqual(applied.configuration);
     correctState?.(applied);
+    state = applied.resources;
     probes = withProbes(applied);
     const cases = configurations.map((configuration) => ({ configuration, resources: applied.resources }));
     [[ofProbes, ...ofEdits]] = await Promise.all([planAll([probes, ...cases], cloud.env), diffed]);
@@ -98,5 +107,9 @@ export function compareDiffsWithPlans<Edit>({
       expect(Object.fromEntries(predicted)).toEqual(ofEdits[index]);
     });
   }
-  return (edit) => ofEdits[names.indexOf(edit)] ?? {};
+  return {
+    planOf: (edit) => ofEdits[names.indexOf(edit)] ?? {},
+    applied: (type) =>
+      state.flatMap((each) => (each.mode === "managed" && each.type === type ? each.instances[0].attributes : [])),
+  };
 }
