@@ -120,6 +120,30 @@ describe.skipIf(!openStackIsInstalled)("a private cluster on OpenStack's real se
       expect((await node.call("network", "GET", "/v2.0/ports")).status).toBe(401);
     });
 
+    test("Keystone gives a node nothing that is free of its rules", async () => {
+      const node = await signInAs("nodes");
+      const { user, project: own } = node.token;
+      const trust = {
+        trustor_user_id: user.id,
+        trustee_user_id: user.id,
+        project_id: own.id,
+        impersonation: true,
+        roles: [{ name: "member" }],
+      };
+      const requests = {
+        [`/users/${user.id}/application_credentials`]: { application_credential: { name: "more" } },
+        [`/users/${user.id}/credentials/OS-EC2`]: { tenant_id: own.id },
+        "/credentials": { credential: { type: "ec2", user_id: user.id, project_id: own.id, blob: "{}" } },
+        "/OS-TRUST/trusts": { trust },
+      };
+
+      for (const [path, body] of Object.entries(requests)) {
+        expect([401, 403], path).toContain((await node.call("identity", "POST", path, body)).status);
+      }
+      await expect(node.exchangeToken()).rejects.toThrow(/answered 40[13]/);
+      await expect(project.member.exchangeToken()).resolves.toBeInstanceOf(Session);
+    });
+
     test("the controllers find a server and attach a volume to it, but cannot reach Swift or delete it", async () => {
       const controllers = await signInAs("controllers");
       const servers = await project.member.list("compute", "/servers/detail");

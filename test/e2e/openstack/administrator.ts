@@ -18,6 +18,7 @@ export async function writeCatalogue(origin: string): Promise<void> {
 /** Makes what every site has before its first user comes. */
 export async function makeOffer(): Promise<void> {
   const admin = await Session.ofUser("admin");
+  await addDefaultRules(admin);
   const network = { name: offer.externalNetwork, "router:external": true };
   const network_id = await admin.create("network", "/v2.0/networks", "network", network);
   const subnet = { name: offer.externalSubnet, network_id, cidr: offer.floatingRange, ip_version: 4 };
@@ -46,6 +47,18 @@ export async function makeProject(name: string): Promise<void> {
   const project = await admin.create("identity", "/projects", "project", { name, domain_id: "default" });
   const user = await admin.create("identity", "/users", "user", { name, password, domain_id: "default" });
   await grant(admin, project, user, "member");
+}
+
+/** Neutron's migrations would have: a new security group lets everything out, and `default` admits its members. */
+async function addDefaultRules(admin: Session): Promise<void> {
+  const rules = [{ direction: "egress" }, { direction: "ingress", remote_group_id: "PARENT" }];
+  for (const ethertype of ["IPv4", "IPv6"]) {
+    for (const rule of rules) {
+      const uses = { used_in_default_sg: true, used_in_non_default_sg: rule.direction === "egress" };
+      const fields = { ...rule, ...uses, ethertype };
+      await admin.create("network", "/v2.0/default-security-group-rules", "default_security_group_rule", fields);
+    }
+  }
 }
 
 async function grant(admin: Session, project: string, user: string, roleName: string): Promise<void> {

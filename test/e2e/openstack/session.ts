@@ -26,6 +26,12 @@ export class Session {
     });
   }
 
+  /** Signs in to the same project again, with this session's token. */
+  exchangeToken(): Promise<Session> {
+    const identity = { methods: ["token"], token: { id: this.secret } };
+    return Session.signIn({ identity, scope: { project: { id: this.token.project.id } } });
+  }
+
   private static async signIn(auth: object): Promise<Session> {
     const response = await fetch(`${addressOf("identity")}/auth/tokens?nocatalog`, {
       method: "POST",
