@@ -74,7 +74,7 @@ export class Replacer {
     const allowance = await this.allowance(groups);
     const names = [...allowance.missing, ...allowance.unfinished];
     await this.record(names);
-    this.clock.say(`Applying, to make ${names.join(", ")} again.`);
+    this.clock.say(`Applying, to ${purposeOf(names, groups)}.`);
     await this.engine.apply(allowance);
     await this.record([]);
     await this.verify(allowance.missing);
@@ -114,6 +114,16 @@ export class Replacer {
   }
 }
 
-export function missingIn(groups: Groups): string[] {
+/** What an apply is for, as in "Add --yes to ...". */
+export function purposeOf(pending: readonly string[], groups: Groups): string {
+  const missing = missingIn(groups);
+  const unfinished = pending.filter((name) => !missing.includes(name));
+  return [
+    ...(missing.length > 0 ? [`make ${missing.join(", ")} again`] : []),
+    ...(unfinished.length > 0 ? [`finish an earlier run's apply of ${unfinished.join(", ")}`] : []),
+  ].join(" and ");
+}
+
+function missingIn(groups: Groups): string[] {
   return groups.flatMap(({ missing = [] }) => missing);
 }

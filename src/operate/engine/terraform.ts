@@ -16,6 +16,8 @@ import { type Exit, runEngine, terraformPrograms } from "./process.js";
 
 /** A plan that passed this recently need not be made again before a drain. */
 const FRESH_MS = 60_000;
+/** Someone else's plan may hold the state for a moment. */
+const LOCK_TIMEOUT = "-lock-timeout=60s";
 const OR_COMMAND = "If something else deploys this cluster, give its command as --apply-command.";
 
 class Blocked extends InputError {
@@ -64,7 +66,11 @@ export class TerraformEngine implements Engine {
       if (checked && checked.configuration !== configurationOf(plan)) {
         throw this.blocked(`${this.#folder} has changed since its plan was checked`, this.applyFirst());
       }
-      const { status } = await runEngine(this.#program, this.words("apply", "-input=false", file), ON_STDERR);
+      const { status } = await runEngine(
+        this.#program,
+        this.words("apply", "-input=false", LOCK_TIMEOUT, file),
+        ON_STDERR,
+      );
       if (status === 0) return;
       throw this.blocked(`${this.#program} apply failed with exit code ${status}`, "Mend that, and run this again.");
     });
@@ -104,7 +110,7 @@ export class TerraformEngine implements Engine {
 
   private async plan(file: string): Promise<Plan> {
     this.clock.say(`Planning in ${this.#folder}.`);
-    const planned = await this.capture("plan", "-input=false", "-no-color", "-lock-timeout=60s", `-out=${file}`);
+    const planned = await this.capture("plan", "-input=false", "-no-color", LOCK_TIMEOUT, `-out=${file}`);
     const shown = planned.status === 0 ? await this.capture("show", "-json", file) : planned;
     if (shown.status !== 0) {
       const remedy = `Run ${this.command("init")} if you have not, and see that ${this.command("plan")} works. ${OR_COMMAND}`;

@@ -34,7 +34,7 @@ echo "${name} $2" >> calls
 case $2 in
   plan) if [ -e master ]; then /bin/cp check.json "\${6#-out=}"; else /bin/cp make.json "\${6#-out=}"; fi ;;
   show) /bin/cat "$4" ;;
-  apply) echo "$4" > applied && [ -e "$4" ] && echo new > master ;;
+  apply) echo "$5" > applied && [ -e "$5" ] && echo new > master ;;
 esac`;
   put(`bin/${name}`, script);
   chmodSync(`bin/${name}`, 0o755);
@@ -131,6 +131,7 @@ describe.skipIf(process.platform === "win32")("with Terraform", () => {
     expect((await keelson("status", NAME)).stdout).toContain(
       `master-1 is missing. Nothing replaces it by itself: run keelson rolling-update ${NAME} --yes`,
     );
+    expect(JSON.parse((await keelson("status", NAME, "-o", "json")).stdout).groups[0].missing).toEqual(["master-1"]);
     engine("terraform");
     expect((await replace("--force")).stdout).toContain("Add --yes to make master-1 again.");
     expect((await replace("--force", "--yes")).stdout).toContain("Made master-1 again.");
@@ -140,6 +141,14 @@ describe.skipIf(process.platform === "win32")("with Terraform", () => {
 
 describe.skipIf(process.platform === "win32")("--apply-command", () => {
   const command = "echo apply >> calls; [ -e master ] || echo new > master";
+
+  test("that fails after making the machine is run again, and the machine is kept", async () => {
+    rmSync("master");
+    expect((await replace("--apply-command", `${command}; exit 1`, "--yes")).refusal).toContain("may still be missing");
+    expect((await replace("--force")).stdout).toContain("Add --yes to finish an earlier run's apply of master-1.");
+    await replace("--apply-command", command, "--force", "--yes");
+    expect({ calls: calls(), stamp: stamp() }).toEqual({ calls: ["apply", "apply"], stamp: "new" });
+  });
 
   test("is tried before the deletion and run after it, but never in a preview", async () => {
     await replace("--apply-command", command);

@@ -3,6 +3,7 @@ import { InputError, Place } from "../../../base/problems.js";
 import type { Topology } from "../../../model/topology.js";
 import type { Terminal } from "../../../operate/commands.js";
 import { findDeploymentIfReadable, refuseKopsStore } from "../../../operate/deployment.js";
+import { purposeOf } from "../../../operate/engine/replacer.js";
 import type { MachineGroup } from "../../../operate/machines.js";
 import { operatorOf } from "../../../operate/operator.js";
 import { throwIfBlocked } from "../../../operate/roll/preflight.js";
@@ -30,7 +31,7 @@ export async function replaceUnchecked(
     const pending = (await replacer?.pending(all)) ?? [];
     if (replacer && pending.length > 0) {
       // Only one master at a time, so this is all that the run does.
-      if (!yes) return terminal.print(`Nothing was changed. Add --yes to make ${pending.join(", ")} again.`);
+      if (!yes) return terminal.print(`Nothing was changed. Add --yes to ${purposeOf(pending, all)}.`);
       await replacer.make(all);
       return terminal.print(`Made ${pending.join(", ")} again. ${WAIT_FIRST}`);
     }

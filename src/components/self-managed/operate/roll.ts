@@ -3,6 +3,7 @@ import { printable } from "../../../base/escape.js";
 import { type Row, table } from "../../../base/table.js";
 import type { Amount, Topology } from "../../../model/topology.js";
 import type { RollOptions, Terminal } from "../../../operate/commands.js";
+import { purposeOf } from "../../../operate/engine/replacer.js";
 import { operatorOf } from "../../../operate/operator.js";
 import type { Environment } from "../../../operate/roll/environment.js";
 import { readJournal } from "../../../operate/roll/lease.js";
@@ -65,7 +66,7 @@ export async function preview(
     throwIfBlocked(topology.name, await env.replacer.blockers(view.groups));
     const rest = toTerminate(view, journal, settings).length;
     const then = rest > 0 ? `, and then to replace ${count(rest, "machine")}` : "";
-    return terminal.print(`Nothing was changed. Add --yes to make ${pending.join(", ")} again${then}.`);
+    return terminal.print(`Nothing was changed. Add --yes to ${purposeOf(pending, view.groups)}${then}.`);
   }
   throwIfBlocked(topology.name, await findBlockers(env, view, journal, settings));
   terminal.print(verdict(toTerminate(view, journal, settings).length, journal));

@@ -43,7 +43,7 @@ function statusJson(status: ClusterStatus): string {
     problems: status.problems.map(findingJson),
     warnings: status.warnings.map(findingJson),
     api: { server: api.server, ready: api.problem === undefined },
-    groups: groups.map(({ name, role, exists, desired, min, max, machines }) => ({
+    groups: groups.map(({ name, role, exists, desired, min, max, machines, missing }) => ({
       name,
       role,
       applied: exists,
@@ -51,6 +51,7 @@ function statusJson(status: ClusterStatus): string {
       min,
       max,
       machines: machines.map(machineJson),
+      ...(missing && { missing }),
     })),
     etcd: etcd.map(({ name, hasQuorum, spare, members }) => ({
       name,
