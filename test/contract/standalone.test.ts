@@ -74,6 +74,10 @@ describe.each(standalone)("the example $name", ({ documents, topology, terraform
       Object.fromEntries(stamps),
     );
     expect(machines).toHaveLength(declared.length);
+    const wanted = topology.groups.flatMap((group) => machinesOf(topology, group));
+    expect(machines).toEqual(
+      expect.arrayContaining(wanted.map(({ name, group, zone }) => expect.objectContaining({ name, group, zone }))),
+    );
   });
 
   test("adds a node without touching the others", async () => {

@@ -101,7 +101,8 @@ export function addServers(
       const attachment = { instanceId: server.ref("id"), volumeId };
       scope.resource("openstack_compute_volume_attach_v2", [group.name, `etcd-${etcd}`], attachment, UNIQUE);
     }
-    return { ...launch, ...port };
+    // A slot has a `group` too, which is not a name.
+    return { ...port, ...launch };
   });
 }
 
