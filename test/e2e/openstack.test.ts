@@ -140,7 +140,7 @@ describe.skipIf(!openStackIsInstalled)("a private cluster on OpenStack's real se
       for (const [path, body] of Object.entries(requests)) {
         expect([401, 403], path).toContain((await node.call("identity", "POST", path, body)).status);
       }
-      await expect(node.exchangeToken()).rejects.toThrow(/answered 40[13]/);
+      await expect(node.exchangeToken()).rejects.toThrow("Failed to validate token");
       await expect(project.member.exchangeToken()).resolves.toBeInstanceOf(Session);
     });
 
