@@ -173,6 +173,8 @@ export interface CloudRules<ClusterFacts = unknown, GroupFacts = unknown> {
   /** Holds a volume to the cloud's limits, and gives the one that it would really make. */
   fitVolume(volume: Volume, placeOf: (field: keyof Volume) => Place, problems: Problems): Volume;
   groupFacts(group: Group, written: Placed<InstanceGroupSpec>, context: Context): GroupFacts;
+  /** For a cloud where a group's own facts decide the disk that it really boots from. */
+  rootVolumeOf?(group: Group<GroupFacts>): Volume;
   clusterFacts(topology: Topology<unknown, GroupFacts>, context: Context): ClusterFacts;
   /** What tells a cluster's network from all others. Null when no other cluster can share it. */
   networkOf(topology: Topology<ClusterFacts, GroupFacts>): string | null;

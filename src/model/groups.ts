@@ -67,7 +67,8 @@ function resolveGroup(
     labels: sortedRecord({ ...context.spec.cloudLabels, ...spec.cloudLabels }),
     cloudFacts: null,
   };
-  return { ...group, cloudFacts: cloud.groupFacts(group, written, context) };
+  const described = { ...group, cloudFacts: cloud.groupFacts(group, written, context) };
+  return { ...described, rootVolume: cloud.rootVolumeOf?.(described) ?? group.rootVolume };
 }
 
 function defaultMachineType({ cloud, problems }: Context, role: Role, { place }: Placed<InstanceGroupSpec>): string {

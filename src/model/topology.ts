@@ -197,6 +197,7 @@ export interface RollingUpdate {
 }
 
 export interface Volume {
+  /** 0 for a disk that comes with a machine type whose size Keelson does not know. */
   readonly sizeGiB: number;
   readonly type: string;
   /** Null when the volume type's default performance applies. */

@@ -26,6 +26,7 @@ function built(options, edit = unedited) {
     result
       .all("openstack_networking_secgroup_rule_v2")
       .filter((rule) => rule.security_group_id.includes(`.${role}_`) && (rule.protocol ?? "tcp") === "tcp")
+      .filter(({ direction }) => direction === "ingress")
       .filter(({ port_range_min: from = 1, port_range_max: to = 65535 }) => from <= port && port <= to)
       .map((rule) => (rule.remote_ip_prefix ?? rule.remote_group_id).replace(/\$\{\w+\.([^_]+)_.*\}/, "$1"))
       .sort();
@@ -92,6 +93,14 @@ describe("the network", () => {
     expect(routed.named("networking_port_v2").nodes_1.allowed_address_pairs).toEqual([{ ip_address: "100.96.0.0/11" }]);
     expect(routed.admitted("masters", 2379)).toEqual([1, 2, 3].map((n) => `master-nova-${n}/32`));
     expect(routed.deployment).toContain("[Route]\\nrouter-id = ");
+  });
+
+  test.each([
+    ["10.0.200.5", ["10.0.32.0/19", "masters", "nodes"]],
+    ["0.0.0.0/0", ["10.0.32.0/19", "masters"]],
+  ])("lets nobody in from outside through the nodes' address pair %s", (pair, sources) => {
+    const { admitted } = built(octavia, annotate("nodes", { "allowedAddressPair/0": pair }));
+    expect(admitted("masters", 6443)).toEqual(sources);
   });
 
   test("has no rule that Neutron would refuse as a duplicate, or store in another form", () => {
@@ -191,6 +200,14 @@ describe("a review", () => {
     expect(findings).toContainEqual(expect.stringMatching(/^danger quorum-at-risk/));
   });
 
+  test("compares a root volume with a flavor's disk as with one of unknown size", () => {
+    const dangers = (...given) => findingsOf(...given).filter((finding) => finding.startsWith("danger"));
+    expect(dangers(({ nodes }) => Object.assign(nodes, { rootVolumeSize: 40 }))).toEqual([]);
+    expect(dangers(({ nodes }) => delete nodes.rootVolumeSize, { ...octavia, nodeVolumeSize: 40 })).toEqual([
+      "danger capacity-removed:nodes",
+    ]);
+  });
+
   test("makes no machine stale for a label", () => {
     expect(findingsOf(({ spec }) => Object.assign(spec, { cloudLabels: { team: "web" } }))).toEqual([]);
   });
@@ -205,8 +222,6 @@ describe("a manifest", () => {
     [config({ router: { externalNetwork: "a\n[Global]" } }), /externalNetwork: .*one line/s],
     [config({ loadbalancer: { subnetID: "private" } }), /subnetID: .*not the ID of a subnet/],
     [spec({ configBase: `swift://store/${"a".repeat(100)}` }), /configBase: .*Shorten them by 2\./s],
-    [spec({ cloudLabels: { K8s: "mine" } }), /cloudLabels.K8s: .*finds its servers/],
-    [annotate("nodes", { osVolumeBoot: "yes" }), /osVolumeBoot.*neither true nor false/],
     [annotate("nodes", { serverGroupAffinity: "antiaffinity" }), /no policy.*anti-affinity/s],
     [annotate("nodes", { "allowedAddressPair/0": "10.0.0.0/33" }), /not an address pair/],
     [annotate("master-nova-2", { serverGroupAffinity: "affinity" }), /share the server group masters/],
@@ -229,7 +244,8 @@ describe("a manifest", () => {
     [config({ blockStorage: { metricsEnabled: true } }), /metricsEnabled.*no metrics/s],
     [annotate("nodes", { osVolumeboot: "true" }), /does not act on.*osVolumeBoot/s],
     [annotate("nodes", { osVolumeSize: "30" }), /flavor's disk/],
-    [annotate("nodes", { "allowedAddressPair/0": "0.0.0.0/0" }), /everyone may reach/],
+    [annotate("nodes", { osVolumeBoot: "yes" }), /osVolumeBoot.*counts as false/],
+    [spec({ cloudLabels: { K8s: "mine" } }), /cloudLabels.K8s: .*left out.*finds its servers/],
     [({ nodes }) => Object.assign(nodes, { rootVolumeEncryption: true }), /type decides/],
   ])("is warned of once: %#", (edit, message) => {
     expect(edited(edit, octavia)).toMatchObject({ errors: [], warnings: [expect.stringMatching(message)] });

@@ -11,12 +11,13 @@ import { clusterFacts } from "./rules/cluster.js";
 import { groupFacts } from "./rules/group.js";
 import { quotaUses } from "./rules/limits.js";
 import { profile } from "./rules/profile.js";
-import { fitVolume } from "./rules/volumes.js";
+import { fitVolume, rootVolumeOf } from "./rules/volumes.js";
 
 export const openstack: Cloud<OpenStackFacts, OpenStackGroupFacts> = {
   profile,
   fitVolume,
   groupFacts,
+  rootVolumeOf,
   clusterFacts,
   networkOf: ({ network }) => network.id,
   joinsNetworks: () => false,

@@ -67,7 +67,7 @@ export interface BlockStorage {
 export type AffinityPolicy = "anti-affinity" | "soft-anti-affinity" | "affinity" | "soft-affinity";
 
 export interface OpenStackGroupFacts {
-  /** Null when the root disk is the flavor's own, so that `rootVolume` does not apply. */
+  /** Null when the root disk is the flavor's own. */
   readonly bootVolumeGiB: number | null;
   /** Groups that give the same name share one. A bastion has none. */
   readonly serverGroup: { readonly name: string; readonly policy: AffinityPolicy } | null;

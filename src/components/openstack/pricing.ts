@@ -19,18 +19,16 @@ function bill(topology: OpenStackTopology): Bill {
   };
 }
 
+/** A flavor's own disk has no size here, and no charge. */
 function volumeCharges(item: string, { sizeGiB, type }: Volume, count: Charge["count"]): Charge[] {
-  return [charge(item, `${sizeGiB} GiB ${type}`, count)];
+  return sizeGiB > 0 ? [charge(item, `${sizeGiB} GiB ${type}`, count)] : [];
 }
 
 function groupCharges(group: OpenStackGroup, hasFloatingIps: boolean): Charge[] {
-  const { name, machineType, minSize, publicAddress, rootVolume, cloudFacts } = group;
-  const root = { ...rootVolume, sizeGiB: cloudFacts.bootVolumeGiB ?? 0 };
+  const { name, machineType, minSize, publicAddress } = group;
   return [
     charge(`group ${name}: machines`, machineType, minSize),
-    ...groupDisks({ ...group, rootVolume: root }, [minSize, minSize], (item, volume, count) =>
-      volume.sizeGiB > 0 ? volumeCharges(item, volume, count) : [],
-    ),
+    ...groupDisks(group, [minSize, minSize], volumeCharges),
     charge(`group ${name}: floating IPs`, "IPv4", publicAddress && hasFloatingIps ? minSize : 0),
   ];
 }

@@ -85,6 +85,7 @@ function groupRow(group: Group): Row {
 }
 
 function disk({ sizeGiB, type, encrypted }: Volume): string {
+  if (sizeGiB === 0) return "its type's own";
   return `${sizeGiB} GiB ${type}${encrypted ? "" : ", unencrypted"}`;
 }
 

@@ -181,6 +181,8 @@ export const clusterEffects: Effects = effectsOf(
 export const groupEffects: Effects = effectsOf(
   metadata,
   fields(risks(...NO_LAUNCH.dangers, "data-loss"), "metadata.name"),
+  // One of kOps' can give the root volume's size.
+  fields(risks("capacity-removed"), "metadata.annotations"),
   within(
     "spec",
     fields(risks(...NO_LAUNCH.dangers, "access-widened", "locked-out"), "role associatePublicIp"),

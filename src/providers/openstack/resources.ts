@@ -72,9 +72,6 @@ export const OPENSTACK_RESOURCES: Readonly<Record<keyof OpenstackResources, Reso
   openstack_networking_port_v2: {
     role: "none",
     roleByName: (name) => (name.length === 1 ? { role: "master-address" } : undefined),
-    // A rule that admits a security group admits these ranges too.
-    openings: ({ allowed_address_pairs }) =>
-      items(allowed_address_pairs).flatMap((pair) => texts(members(pair).ip_address)),
     existingFirewalls: ({ security_group_ids }) => texts(security_group_ids).flatMap(existingGroup),
     plan: plan("admin_state_up allowed_address_pairs description fixed_ip name security_group_ids tags"),
   },

@@ -26,7 +26,9 @@ function judgeDisk(group: string, was: DiskSummary, now: DiskSummary | undefined
   if (!now) return [lessRoom(`New machines have no ${was.name}`)];
   return [
     now.sizeGiB < was.sizeGiB &&
-      lessRoom(`New machines' ${was.name} shrinks from ${was.sizeGiB} to ${now.sizeGiB} GiB`),
+      lessRoom(
+        `New machines' ${was.name} shrinks from ${was.sizeGiB} ${now.sizeGiB > 0 ? `to ${now.sizeGiB} GiB` : "GiB to whatever their type has"}`,
+      ),
     was.isEncrypted &&
       !now.isEncrypted &&
       danger("protection-removed", group, `New machines' ${was.name} is no longer encrypted.`),

@@ -13,18 +13,21 @@ export type SecurityGroups = ReadonlyMap<Role, Text>;
 
 type RuleArguments = ArgumentsOf<"openstack_networking_secgroup_rule_v2">;
 
-/** One for each role. Each keeps Neutron's own rules, which let all traffic out. */
+/** One for each role. The rules that a new group starts with are the site's choice, so they are deleted. */
 export function addSecurityGroups(stack: OpenStackStack): SecurityGroups {
-  const { name, groups } = stack.topology;
+  const [{ name, groups }, { tags }, scope] = [stack.topology, stack, stack.component("Security")];
   const roles = (["master", "node", "bastion"] as const).filter((role) => groups.some((group) => group.role === role));
   return new Map(
     roles.map((role) => {
-      const args = { name: securityGroupName(name, role), description: `The ${role}s of ${name}`, tags: stack.tags };
-      const group = stack
-        .component("Security")
-        .resource("openstack_networking_secgroup_v2", [`${role}s`], args, UNIQUE);
-      stack.output(`${role}_security_group_ids`, `The security groups of the ${role}s.`, [group.ref("id")]);
-      return [role, group.ref("id")];
+      const args = {
+        name: securityGroupName(name, role),
+        description: `The ${role}s of ${name}`,
+        deleteDefaultRules: true,
+        tags,
+      };
+      const id = scope.resource("openstack_networking_secgroup_v2", [`${role}s`], args, UNIQUE).ref("id");
+      stack.output(`${role}_security_group_ids`, `The security groups of the ${role}s.`, [id]);
+      return [role, id];
     }),
   );
 }
@@ -44,7 +47,14 @@ export function addRules(stack: OpenStackStack, groups: SecurityGroups, slots: r
     if ("role" in from) return { remoteGroupId: found(groups, from.role) };
     return { remoteIpPrefix: "cidr" in from ? from.cidr : concat(found(addresses, from.master), "/32") };
   };
-  return ingressRules(stack.topology).map((rule) => {
+  const add = (name: readonly string[], args: RuleArguments): Handle =>
+    stack.component("Security").resource("openstack_networking_secgroup_rule_v2", name, args, UNIQUE);
+  const outbound = [...groups].flatMap(([role, securityGroupId]) =>
+    ["IPv4", "IPv6"].map((ethertype) =>
+      add([`${role}s`, "egress", ethertype], { securityGroupId, direction: "egress", ethertype }),
+    ),
+  );
+  const inbound = ingressRules(stack.topology).map((rule) => {
     const args = {
       securityGroupId: found(groups, rule.to),
       direction: "ingress",
@@ -53,8 +63,9 @@ export function addRules(stack: OpenStackStack, groups: SecurityGroups, slots: r
       ...trafficOf(rule),
       description: rule.purpose,
     };
-    return stack.component("Security").resource("openstack_networking_secgroup_rule_v2", rule.name, args, UNIQUE);
+    return add(rule.name, args);
   });
+  return [...outbound, ...inbound];
 }
 
 const IP_IN_IP = "4";

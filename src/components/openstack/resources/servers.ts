@@ -5,6 +5,7 @@ import type { Boot } from "../../boot.js";
 import { type Launch, launchesOf } from "../../standalone/launches.js";
 import type { OpenStackGroup, OpenStackTopology } from "../facts.js";
 import { keyPairName, metadataKey, ROLE_NAMES, SERVER_METADATA, serverGroupName, UUID } from "../names.js";
+import { usableLabels } from "../rules/labels.js";
 import { cinderType } from "../rules/volumes.js";
 import { type ArgumentsOf, type OpenStackScope, type OpenStackStack, UNIQUE } from "../stack.js";
 import { addPort, editedByController, type Port, type Wiring } from "./ports.js";
@@ -154,7 +155,7 @@ function metadataOf(
   launch: Launch,
 ): Dictionary {
   return new Dictionary({
-    ...Object.fromEntries(Object.entries(labels).map(([key, value]) => [metadataKey(key), value])),
+    ...Object.fromEntries(usableLabels(labels).map(([key, value]) => [metadataKey(key), value])),
     [SERVER_METADATA.cluster]: cluster,
     ...(role !== "bastion" && { [SERVER_METADATA.member]: cluster }),
     [SERVER_METADATA.group]: launch.group,

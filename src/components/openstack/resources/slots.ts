@@ -2,6 +2,7 @@ import { Dictionary, type Text } from "../../../graph/value.js";
 import { machinesOf } from "../../../model/standalone.js";
 import type { OpenStackGroup } from "../facts.js";
 import { etcdVolumeName, SERVER_METADATA } from "../names.js";
+import { usableLabels } from "../rules/labels.js";
 import { cinderType } from "../rules/volumes.js";
 import { type OpenStackStack, UNIQUE } from "../stack.js";
 import { addPort, type Port, type Wiring } from "./ports.js";
@@ -43,7 +44,7 @@ function addVolumes(stack: OpenStackStack, group: OpenStackGroup): [etcd: string
           availabilityZone: chosenZone ?? (ignoresZones ? undefined : zone || undefined),
           enableOnlineResize: true,
           metadata: new Dictionary({
-            ...labels,
+            ...Object.fromEntries(usableLabels(labels)),
             [SERVER_METADATA.member]: cluster,
             [`k8s.io/etcd/${etcd}`]: name,
             "k8s.io/role/control-plane": "1",

@@ -62,7 +62,7 @@ function bootVolumeSize(
   const [boot, size] = [annotations.get("osVolumeBoot"), annotations.get("osVolumeSize")];
   const fields = (["rootVolumeSize", "rootVolumeType"] as const).filter((field) => spec[field] !== undefined);
   if (boot && !/^(true|enabled|false|disabled)$/i.test(boot.value)) {
-    problems.error(boot.place, `${JSON.stringify(boot.value)} is neither true nor false`, 'Write "true" or "false".');
+    problems.warn(boot.place, `${JSON.stringify(boot.value)} counts as false`, 'Write "true" or "false".');
   }
   if (boot ? !/^(true|enabled)$/i.test(boot.value) : fields.length === 0) {
     const unused = [...fields.map((field) => place.at(field)), ...(size ? [size.place] : [])];
@@ -124,9 +124,6 @@ function addressPair(value: string, at: Place, problems: Problems): OpenStackGro
   if (!isSound || !/^([0-9a-f]{2}(:[0-9a-f]{2}){5})?$/.test(mac) || rest.length > 0) {
     const remedy = "Give an address or a range, and if need be a comma and a MAC address.";
     problems.error(at, `${JSON.stringify(value)} is not an address pair`, remedy);
-  } else if (address.endsWith("/0")) {
-    const message = "Neutron counts these addresses as the group's own, so everyone may reach what its machines may";
-    problems.warn(at, message, "Give only the range that the machines send from.");
   }
   return { address, mac: mac || null };
 }

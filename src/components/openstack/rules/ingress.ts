@@ -1,3 +1,4 @@
+import { contains, parseRange } from "../../../base/cidr.js";
 import { sortedSet } from "../../../base/order.js";
 import type { AccessRule, Role, Traffic } from "../../../model/topology.js";
 import type { OpenStackTopology } from "../facts.js";
@@ -41,11 +42,27 @@ export function sendsFromPods({ podNetwork }: Pick<OpenStackTopology, "podNetwor
 function remotesOf(topology: OpenStackTopology, from: AccessRule["from"], purpose: string): Remote[] {
   if (!("party" in from)) return "cidr" in from ? [from] : [];
   if (from.party === "api-balancer" || from.party === "bastion-balancer") return apiBalancerRanges(topology);
-  const masters = topology.groups.filter(({ role }) => role === "master");
-  const hasPairs = sendsFromPods(topology, "master") || masters.some((m) => m.cloudFacts.addressPairs.length > 0);
-  // Neutron counts a port's allowed address pairs as members of its groups, which would let every pod reach etcd.
-  if (purpose === "etcd" && hasPairs) return masters.map(({ name }) => ({ master: name }));
-  return [{ role: from.party }];
+  return membersOf(topology, from.party, purpose);
+}
+
+/**
+ * Neutron counts a port's allowed address pairs as members of its security groups. So a rule cannot name the group
+ * where that would let pods reach etcd, or let in addresses from outside the network, as a pair of 0.0.0.0/0 would.
+ */
+function membersOf(topology: OpenStackTopology, role: Role, purpose: string): Remote[] {
+  const { network, podNetwork } = topology;
+  const groups = topology.groups.filter((group) => group.role === role);
+  const pairs = groups.flatMap(({ cloudFacts }) => cloudFacts.addressPairs.map(({ address }) => address));
+  const pods = sendsFromPods(topology, role) ? [podNetwork.podCidr] : [];
+  if (purpose === "etcd" && pairs.length + pods.length > 0) return groups.map(({ name }) => ({ master: name }));
+
+  const own = [network.cidr, ...network.additionalCidrs, podNetwork.podCidr].map(parseRange);
+  const isOwn = (address: string): boolean =>
+    !address.includes(":") &&
+    own.some((range) => contains(range, parseRange(address.includes("/") ? address : `${address}/32`)));
+  if (pairs.every(isOwn)) return [{ role }];
+  const subnets = groups.flatMap((group) => group.subnets);
+  return [...rangesOf(topology, subnets), ...pods].map((cidr) => ({ cidr }));
 }
 
 /**

@@ -58,10 +58,8 @@ function checkUserData(topology: OpenStackTopology, { manifest, problems }: Cont
 /** The usual figures are the services' own defaults. Cores and memory are left out, since flavors are the site's. */
 export function quotaUses(topology: OpenStackTopology): QuotaUse[] {
   const { groups, etcd } = topology;
-  const sizes = ({ volumes, cloudFacts: { bootVolumeGiB } }: OpenStackGroup): number[] => [
-    ...(bootVolumeGiB === null ? [] : [bootVolumeGiB]),
-    ...volumes.map(({ sizeGiB }) => sizeGiB),
-  ];
+  const sizes = ({ rootVolume, volumes }: OpenStackGroup): number[] =>
+    [rootVolume, ...volumes].map(({ sizeGiB }) => sizeGiB).filter(Boolean);
   const ofEtcd = etcd.flatMap(({ members }) => members.map(({ volume }) => volume.sizeGiB));
   const volumes = ofEtcd.length + sum(groups, (group) => group.minSize * sizes(group).length);
   const gibibytes = sum(ofEtcd, Number) + sum(groups, (group) => group.minSize * sum(sizes(group), Number));

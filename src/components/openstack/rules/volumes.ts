@@ -1,5 +1,6 @@
 import type { Place, Problems } from "../../../base/problems.js";
 import type { Volume } from "../../../model/topology.js";
+import type { OpenStackGroup } from "../facts.js";
 
 /** Stands for no type, so that Cinder takes the project's default. */
 export const SITE_VOLUME_TYPE = "default";
@@ -12,6 +13,12 @@ export function fitVolume(volume: Volume, placeOf: (field: keyof Volume) => Plac
     problems.error(placeOf("sizeGiB"), `Cinder has no volume of ${volume.sizeGiB} GiB`, "Give the size in GiB.");
   }
   return { ...volume, type: volume.type || SITE_VOLUME_TYPE };
+}
+
+export function rootVolumeOf({ rootVolume, cloudFacts: { bootVolumeGiB } }: OpenStackGroup): Volume {
+  return bootVolumeGiB === null
+    ? { ...rootVolume, sizeGiB: 0, type: "local" }
+    : { ...rootVolume, sizeGiB: bootVolumeGiB };
 }
 
 /** What Cinder is asked for. */

@@ -85,7 +85,7 @@ export function groupDefault({ kubeadm, hosts }: Topology, group: Group, [, ...s
   const chosen: Readonly<Record<string, unknown>> = {
     machineType: group.machineType,
     associatePublicIp: group.publicAddress,
-    rootVolumeSize: group.rootVolume.sizeGiB,
+    rootVolumeSize: group.rootVolume.sizeGiB || undefined,
     rootVolumeType: group.rootVolume.type,
     "containerd.version": containerd?.version,
     "containerd.runc.version": containerd?.runcVersion,

@@ -15,7 +15,7 @@ export function capacityOf({ cloud, groups }: Topology, name: string): Capacity 
   const group = groups.find((one) => one.name === name);
   if (!group) return {};
   const size = cloudNamed(cloud)?.profile.machineSize(group.machineType);
-  return { memory: size && size.memoryMiB * 2 ** 20, disk: group.rootVolume.sizeGiB * 2 ** 30 };
+  return { memory: size && size.memoryMiB * 2 ** 20, disk: group.rootVolume.sizeGiB * 2 ** 30 || undefined };
 }
 
 const THRESHOLDS = ["evictionHard", "evictionSoft"];
