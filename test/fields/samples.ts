@@ -32,6 +32,7 @@ const POOL = "spec.nodePools[]";
 export const SAMPLES: readonly (readonly [RegExp, Sample])[] = [
   [/^GKE/, { on: "gke" }],
   // OpenStack
+  [/credentialGenerations/, { on: "openstack", values: [[1, 2], [2]] }],
   [/\.openstack\./, { on: "openstack" }],
   [/openstack\..*(ID|Id)$/, { values: two("0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f#") }],
   [/openstack\.router\.dnsServers/, { values: two("192.0.2.5#") }],
