@@ -13,6 +13,8 @@ import type { Pricing } from "../review/cost/bill.js";
 export interface Cloud<ClusterFacts = unknown, GroupFacts = unknown> extends CloudRules<ClusterFacts, GroupFacts> {
   /** Null for a cloud whose clusters Keelson can describe and validate, but not render. */
   readonly deploy: DeploySupport<Topology<ClusterFacts, GroupFacts>> | null;
+  /** What `create cluster` tells the user to see to before the first apply, a sentence each. */
+  prerequisites?(topology: Topology<ClusterFacts, GroupFacts>): string[];
 }
 
 /** No member is optional, so that a new cloud cannot leave one out by accident. */

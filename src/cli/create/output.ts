@@ -64,9 +64,11 @@ export function chooseOutput(flags: OutputFlags, problems: Problems): Output {
 /** The commands that take the new cluster from here to running. */
 export function nextSteps(output: Output, topology: AnyTopology): string[] {
   const { name, terraformModule } = topology;
-  const profile = cloudNamed(topology.cloud)?.profile;
-  const isLockedOut = profile && "store" in topology && admitsNobody(topology.store, profile);
+  const cloud = cloudNamed(topology.cloud);
+  const isLockedOut = cloud && "store" in topology && admitsNobody(topology.store, cloud.profile);
+  const prerequisites = "store" in topology && !output.deploys ? cloud?.prerequisites?.(topology) : undefined;
   return [
+    ...(prerequisites ?? []).map((sentence) => `# ${sentence}`),
     ...(isLockedOut ? ["# List your IAM role in spec.keelson.administrators: only those can get a kubeconfig."] : []),
     ...(output.deploys ? [] : terraformModule ? moduleSteps(output, name) : deploySteps(output, name)),
     `keelson export kubeconfig ${name}`,

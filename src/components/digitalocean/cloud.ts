@@ -6,6 +6,7 @@ import { guardAgainstKops } from "../kops-guards.js";
 import { adapter } from "./boot/adapter.js";
 import { ciSignIn } from "./ci-sign-in.js";
 import { type DigitalOceanFacts, DigitalOceanStack, type DigitalOceanTopology } from "./facts.js";
+import { CLUSTER_TOKEN_INPUT } from "./names.js";
 import { networkLookUp, operator } from "./operate/index.js";
 import { operatorPermissions } from "./operate/permissions.js";
 import { pricing } from "./pricing.js";
@@ -31,6 +32,7 @@ export const digitalocean: Cloud<DigitalOceanFacts, null> = {
   // No two VPCs of a team may overlap, in any region. Clusters may well share one that exists.
   networkOf: ({ network }) => (network.id === null ? "DigitalOcean, where a team's VPCs must not overlap" : null),
   joinsNetworks: () => false,
+  prerequisites,
   deploy: {
     providers: [provider],
     buildGraph,
@@ -44,6 +46,14 @@ export const digitalocean: Cloud<DigitalOceanFacts, null> = {
     defaultProject: null,
   },
 };
+
+function prerequisites({ sshKey }: DigitalOceanTopology): string[] {
+  const refused = "If your team has this SSH key already, replace the SSHCredential with its name in spec.sshKeyName.";
+  return [
+    ...(sshKey && "publicKey" in sshKey ? [refused] : []),
+    `Create an API token for the cluster, and give it to the engine as ${CLUSTER_TOKEN_INPUT}.`,
+  ];
+}
 
 function buildGraph(topology: DigitalOceanTopology, { withoutBoot }: GraphOptions = {}): Graph {
   const stack = new DigitalOceanStack(topology);

@@ -1,8 +1,10 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { parseAllDocuments } from "yaml";
+import { sshKey } from "../../fields/clusters.js";
 import { enter, keelson } from "../../support/cli.js";
 
 const VPC = "5a4981aa-9653-4bd1-bef5-d6bff52042e4";
@@ -48,4 +50,14 @@ test("without a token, it says how to do without the look-up", async () => {
   vi.stubEnv("DIGITALOCEAN_TOKEN", "");
   vi.stubEnv("DIGITALOCEAN_ACCESS_TOKEN", "");
   expect((await create("ams3")).said).toMatch(/vpc:read.*give --vpc and --network-cidr\./s);
+});
+
+test("the next steps name the token, and the SSH key that the team may have", async () => {
+  writeFileSync("key.pub", sshKey(1));
+  const stepsOf = async (name: string, ...flags: string[]) =>
+    (await keelson("create", "cluster", name, "--zones", "ams3", ...flags)).stdout.split("Next:")[1];
+  expect(await stepsOf("a.k8s.local", "--ssh-public-key", "key.pub")).toMatch(
+    /sshKeyName.*digitalocean_cluster_token/s,
+  );
+  expect(await stepsOf("b.k8s.local")).not.toContain("sshKeyName");
 });

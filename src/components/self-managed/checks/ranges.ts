@@ -52,7 +52,8 @@ export function unrecordedRanges(topologies: readonly Topology[], documents: rea
     if (!topology || written?.kind !== "list") continue;
     for (const [index, item] of written.items.entries()) {
       const subnet = topology.network.subnets.find(({ name }) => name === textAt(item, "name"));
-      if (!subnet?.cidr || textAt(item, "cidr")) continue;
+      // A subnet that has the network's whole range has nowhere to move.
+      if (!subnet?.cidr || textAt(item, "cidr") || subnet.cidr === textAt(tree, "spec", "networkCIDR")) continue;
       problems.warn(
         place.at("spec", "subnets", index),
         `the range of ${subnet.name} is not recorded, so adding a subnet by hand may move it and replace its machines`,
