@@ -31,6 +31,7 @@ that acts on instances reads \`config\` too, to [refuse a kOps state store](../g
 |---|---|---|
 | \`export kubeconfig\` | \`secrets/ID/keys.json\`; with \`--oidc\` or \`--iam\`, \`state/ID/authority.json\` instead | |
 | \`status\`, \`rolling-update\` | \`secrets/ID/keys.json\`, \`state/ID/*\` | |
+| Without scaling groups, the commands that list or replace instances | \`config/masters/machines.json\`, \`state/ID/replacing.json\` | Writes the second, and runs an apply |
 | \`restore etcd\` | \`secrets/ID/restore.json\`, \`state/ID/*\` | Writes \`secrets/ID/restore.json\` |
 | \`delete cluster\` | The list of versions in \`secrets/\`, \`state/\`, \`join/\` and \`config/\` | Deletes versions there |`;
 

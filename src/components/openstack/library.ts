@@ -31,7 +31,7 @@ export const openstackLibrary: LibrarySupport<OpenStackTopology> = {
   members,
   access: (topology, graph) => ({
     deploymentId: new Ref(nodeOf(graph, "openstack_networking_secgroup_v2", "masters").address, "id"),
-    address: addressOf(topology, { insecure: topology.cloudFacts.insecure }),
+    address: addressOf(topology, { insecure: topology.cloudFacts.insecure, caBundle: topology.cloudFacts.caBundle }),
     admitsNobody: false,
   }),
   openStore: async (address) => (await import("./operate/store.js")).openSwiftStore(address),
