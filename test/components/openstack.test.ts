@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { createCluster } from "../../src/create/create.js";
 import { reviewOf, sideOf } from "../review/support.js";
-import { compiled, draft, edited, OPENSTACK } from "../support/clusters.js";
+import { enter, keelson } from "../support/cli.js";
+import { compiled, draft, edited, manifest, OPENSTACK } from "../support/clusters.js";
 
 const uuid = (digit) => `${digit}a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f9`;
 const guarded = { ...OPENSTACK, adminAccess: ["203.0.113.0/24"], osExtNet: "public" };
@@ -172,6 +173,51 @@ describe("servers", () => {
       "HEAD /v1/*/shared",
     ]);
     expect(named("compute_instance_v2").nodes_1.user_data).not.toMatch(/credential_v3\.(masters|controllers)/);
+  });
+});
+
+describe("a manifest that grows or is copied", () => {
+  const regional = ({ spec, master, nodes }) => {
+    spec.subnets = [{ name: "nova", region: "RegionOne", type: "Public" }];
+    for (const group of [master, nodes]) group.zones = ["AZ1"];
+  };
+  async function topologyAfter(edit, name, ...command) {
+    enter({ "stacks/demo.yaml": manifest(edit, guarded) });
+    expect(await keelson(...command)).toMatchObject({ code: 0 });
+    return [JSON.parse((await keelson("get", "topology", name, "-o", "json")).stdout)].flat()[0];
+  }
+
+  test.each([
+    [unedited, ["AZ2", "nova"]],
+    [regional, ["nova"]],
+  ])("gets a subnet for a new zone only if its others have zones: %#", async (edit, subnets) => {
+    const name = "demo.example.com";
+    const { network, groups } = await topologyAfter(
+      edit,
+      name,
+      "add",
+      "zone",
+      "AZ2",
+      "--group=nodes",
+      `--name=${name}`,
+      "--yes",
+    );
+    expect(network.subnets.map((subnet) => subnet.name)).toEqual(subnets);
+    expect(groups.at(-1).zones).toContain("AZ2");
+  });
+
+  test("keeps its region in other zones", async () => {
+    const name = "copy.example.com";
+    const copy = await topologyAfter(
+      regional,
+      name,
+      "create",
+      "cluster",
+      name,
+      "--like=demo.example.com",
+      "--zones=AZ2",
+    );
+    expect(copy).toMatchObject({ region: "RegionOne", groups: [{ zones: ["AZ2"] }, { zones: ["AZ2"] }] });
   });
 });
 

@@ -6,7 +6,7 @@ import { InputError, Place } from "../../../base/problems.js";
 import { isSame } from "../../../base/record.js";
 import { API_VERSION, CLUSTER_LABEL, GROUP_LABEL } from "../../../manifest/kops/metadata.js";
 import { childOf, type Tree, toValue } from "../../../manifest/tree.js";
-import type { Subject, WrittenGroup } from "./subject.js";
+import { hasZonalSubnets, type Subject, type WrittenGroup } from "./subject.js";
 import { recordRanges } from "./subnets.js";
 import { checkZones, nodeGroup } from "./zone.js";
 
@@ -101,7 +101,7 @@ function placeGroup(
 ): object {
   const place = Place.ofOption("--zones");
   if (asked) checkZones(subject, asked, place);
-  if (subject.cloud.subnetSpan === "region") {
+  if (!hasZonalSubnets(subject)) {
     return { subnets: model.subnets, zones: sortedSet(asked ?? others.flatMap(({ zones }) => zones)) };
   }
   const all = subject.topology.network.subnets;

@@ -3,7 +3,7 @@ import { amended, appending } from "../../../add/trees.js";
 import { InputError, Place } from "../../../base/problems.js";
 import { nodeAt } from "../../../manifest/tree.js";
 import { copyOfGroup, withoutDefaults } from "./group.js";
-import type { Subject } from "./subject.js";
+import { hasZonalSubnets, type Subject } from "./subject.js";
 import { planSubnets } from "./subnets.js";
 import { checkZones } from "./zone.js";
 
@@ -30,7 +30,7 @@ export function planMasters(subject: Subject, request: MasterRequest): Plan {
   const plan = planSubnets(subject, request.zones, request, place);
   const documents = added.map(({ zone, group }) => {
     const subnets = [plan.subnetLike(model.subnets[0] ?? "", zone)];
-    const zones = model.spec.zones?.length || subject.cloud.subnetSpan === "region" ? [zone] : undefined;
+    const zones = model.spec.zones?.length || !hasZonalSubnets(subject) ? [zone] : undefined;
     const { image, machineType } = model;
     const tree = copyOfGroup(
       subject,

@@ -80,3 +80,9 @@ export function neighboursRanges({ name, network }: Topology, fleet: readonly An
       : other.network.subnets.flatMap(({ cidr }) => cidr ?? []),
   );
 }
+
+/** Whether each zone has subnets of its own. On some clouds that is the manifest's choice. */
+export function hasZonalSubnets({ cloud, topology }: Subject): boolean {
+  if (cloud.subnetSpan === "zone") return true;
+  return cloud.newCluster.subnetPerZone === true && topology.network.subnets.every(({ zone }) => zone !== null);
+}

@@ -5,7 +5,7 @@ import { groupBy } from "../../../base/order.js";
 import { InputError, type Place, Problems } from "../../../base/problems.js";
 import { fromValue, nodeAt } from "../../../manifest/tree.js";
 import type { Subnet } from "../../../model/topology.js";
-import type { Subject } from "./subject.js";
+import { hasZonalSubnets, type Subject } from "./subject.js";
 
 export interface SubnetPlan extends Plan {
   /** The subnet of a zone that is like another, whether it is new or not. */
@@ -22,12 +22,12 @@ const SUBNETS = ["spec", "subnets"];
 
 /** Gives each zone that has no subnets one of each type that the cluster has, and writes every range down. */
 export function planSubnets(subject: Subject, zones: string[], options: SubnetOptions, place: Place): SubnetPlan {
-  const { topology, cloud, cluster } = subject;
+  const { topology, cluster } = subject;
   const old = topology.network.subnets;
-  const fresh = cloud.subnetSpan === "zone" ? zones.filter((zone) => !old.some((own) => own.zone === zone)) : [];
+  const fresh = hasZonalSubnets(subject) ? zones.filter((zone) => !old.some((own) => own.zone === zone)) : [];
   const added = newSubnets(subject, [...new Set(fresh)], options, place);
   const subnetLike = (model: string, zone: string): string => {
-    if (cloud.subnetSpan === "region") return model;
+    if (!hasZonalSubnets(subject)) return model;
     const type = old.find(({ name }) => name === model)?.type;
     const inZone = [...old, ...added].filter((subnet) => subnet.zone === zone);
     const like = inZone.find(({ name }) => name === model) ?? inZone.find((subnet) => subnet.type === type);

@@ -4,14 +4,14 @@ import { appending } from "../../../add/trees.js";
 import { InputError, Place, Problems } from "../../../base/problems.js";
 import { chooseFrom } from "../../../base/suggest.js";
 import { fromValue } from "../../../manifest/tree.js";
-import type { Subject, WrittenGroup } from "./subject.js";
+import { hasZonalSubnets, type Subject, type WrittenGroup } from "./subject.js";
 import { planSubnets, type SubnetPlan } from "./subnets.js";
 
 export function planZones(subject: Subject, request: ZoneRequest): Plan {
   const place = Place.ofOption("add zone");
   const { zones, groups = [] } = request;
   checkZones(subject, zones, place);
-  if (subject.cloud.subnetSpan === "region" && groups.length === 0) {
+  if (!hasZonalSubnets(subject) && groups.length === 0) {
     const message = `on ${subject.cloud.title}, one subnet serves the whole region, so only groups have zones`;
     throw InputError.at(place, message, "Name the groups that are to run there with --group.");
   }
@@ -44,7 +44,7 @@ export function nodeGroup({ groups }: Subject, name: string, flag: string): Writ
   throw InputError.at(Place.ofOption(flag), `no node group is named ${JSON.stringify(name)}`, chooseFrom(name, names));
 }
 
-function spreadGroup({ cloud }: Subject, group: WrittenGroup, zones: string[], plan: SubnetPlan): Extension[] {
+function spreadGroup(subject: Subject, group: WrittenGroup, zones: string[], plan: SubnetPlan): Extension[] {
   const { source } = Place.ofOption("--group");
   const add = (field: string, values: readonly string[]): Extension[] =>
     appending(
@@ -55,7 +55,7 @@ function spreadGroup({ cloud }: Subject, group: WrittenGroup, zones: string[], p
   const missing = [...new Set(zones)].filter((zone) => !group.zones.includes(zone));
   if (missing.length === 0) return [];
   const listed = group.spec.zones?.length ? add("zones", missing) : [];
-  if (cloud.subnetSpan === "region") return listed.length > 0 ? listed : add("zones", [...group.zones, ...missing]);
+  if (!hasZonalSubnets(subject)) return listed.length > 0 ? listed : add("zones", [...group.zones, ...missing]);
   const [model] = group.spec.subnets ?? [];
   const subnets = model === undefined ? [] : missing.map((zone) => plan.subnetLike(model, zone));
   return [...add("subnets", subnets), ...listed];

@@ -26,7 +26,7 @@ export function movedTo(asked: readonly string[], original: Topology, cloud: Clo
   const old = zonesOf(original);
   const fresh = sortedSet(asked).filter((zone) => !old.includes(zone));
   const gone = old.filter((zone) => !asked.includes(zone));
-  const region = cloud.regionOf(asked[0] ?? "") ?? original.region;
+  const region = cloud.regionOf(asked[0] ?? "") || original.region;
   if (fresh.length !== gone.length) {
     const message = `${original.name} has ${old.length} of these: ${old.join(", ")}`;
     report.error("zones", message, "Give as many. keelson add zone adds more afterwards.");
@@ -39,7 +39,9 @@ export function movedTo(asked: readonly string[], original: Topology, cloud: Clo
   const moves = new Map([...gone.map((zone, index) => [zone, fresh[index]] as const), [original.region, region]]);
   // Zones that stay come before the region, with which their names start.
   const places = new RegExp(`(?<![a-z\\d])(${[...old, original.region].join("|")})(?![a-z\\d])`, "gi");
-  const move = eachText((text) => text.replace(places, (place) => moves.get(place.toLowerCase()) ?? place));
+  const move = eachText((text) =>
+    text.replace(places, (place) => moves.get(place) ?? moves.get(place.toLowerCase()) ?? place),
+  );
   const isAbroad = region !== original.region;
   if (isAbroad) {
     const remedy = "Check the images, keys, networks and buckets that the new manifest names.";
