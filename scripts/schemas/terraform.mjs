@@ -32,9 +32,7 @@ export function typeOf(schema, key, listAttributes = []) {
   const attributes = Object.entries(found.block.attributes ?? {})
     .filter(([, { type, deprecated }]) => (type === "string" || type === "number") && !deprecated)
     .map(([name]) => name);
-  // Some look-ups find a thing by its ID. Where the argument is only Terraform's habit, Pulumi lacks it, and it is dropped.
-  const isOurs = (name) => !NOT_OURS.test(name) || (name === "id" && key.startsWith("data."));
-  const fields = fieldsOf(found.block).filter(({ name, required }) => required || isOurs(name));
+  const fields = fieldsOf(found.block).filter(({ name, required }) => required || !NOT_OURS.test(name));
   const lists = listAttributes.map((name) => {
     const { shape, isSet } = attributeOf(found.block.attributes[name]?.type);
     if (shape?.kind !== "list" || isSet) throw new Error(`${key} has no list called ${name}.`);

@@ -1,6 +1,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { nodeSdk } from "../../scripts/schemas/declarations.mjs";
+import { pythonSdk } from "../../scripts/schemas/python-sdk.mjs";
 import { digitalocean } from "../../src/providers/digitalocean/provider.js";
 import { openstack } from "../../src/providers/openstack/provider.js";
 import { Pulumi } from "./pulumi/cli.js";
@@ -34,21 +36,25 @@ describe.skipIf(!toolFolder("KEELSON_PYTHON_SDKS")).each(CLOUDS)("Pulumi's engin
     workspace = new Workspace();
     cpSync(join(repository, "stacks", `${name}.yaml`), workspace.path("stacks", `${name}.yaml`));
     await workspace.keelson("synth");
-    provider = new DeclaredProvider(cloud.pack);
+    const { pulumiPackage, pulumiPluginVersion } = cloud.pack;
+    const sdk = pulumiPackage ? nodeSdk(pulumiPackage) : pythonSdk(cloud.pack.name, pulumiPluginVersion);
+    provider = new DeclaredProvider(sdk);
     pulumi = await Pulumi.start(workspace.folder, name, { [cloud.pack.name]: await provider.start() });
     await pulumi.run("config", "set", "--path", "pulumi:disable-default-providers[0]", "*");
   });
 
   afterAll(() => pulumi?.stop());
 
-  test.runIf(cloud.inUserData === TOKEN)("creates nothing without the token, or with a line break in it", async () => {
-    const failure = async () => (await pulumi.attempt("up", "--yes", "--skip-preview")).stdout;
-    expect(await failure()).toContain(`Run pulumi config set --secret ${INPUT}`);
-    await pulumi.run("config", "set", "--secret", INPUT, `${TOKEN}\n`);
-    expect(await failure()).toContain("has a character that no token has");
-    expect(provider.writes).toEqual([]);
-    await pulumi.run("config", "set", "--secret", INPUT, TOKEN);
-  });
+  if (cloud.pack === digitalocean) {
+    test("creates nothing without the token, or with a line break in it", async () => {
+      const failure = async () => (await pulumi.attempt("up", "--yes", "--skip-preview")).stdout;
+      expect(await failure()).toContain(`Run pulumi config set --secret ${INPUT}`);
+      await pulumi.run("config", "set", "--secret", INPUT, `${TOKEN}\n`);
+      expect(await failure()).toContain("has a character that no token has");
+      expect(provider.writes).toEqual([]);
+      await pulumi.run("config", "set", "--secret", INPUT, TOKEN);
+    });
+  }
 
   test("creates as many resources as Terraform has, with tokens and inputs that the SDK declares", async () => {
     await up();
@@ -59,7 +65,8 @@ describe.skipIf(!toolFolder("KEELSON_PYTHON_SDKS")).each(CLOUDS)("Pulumi's engin
     const userData = machines().find(([, each]) => isMaster(each))?.[1].inputs.userData;
     expect(userData).toContain(MADE_SECRET);
     expect(userData).toContain(cloud.inUserData);
-    expect((await pulumi.run("stack", "export")).match(new RegExp(`.*(${MADE_SECRET}|${TOKEN}).*`, "g"))).toBeNull();
+    const state = await pulumi.run("stack", "export");
+    expect([MADE_SECRET, TOKEN].filter((secret) => state.includes(secret))).toEqual([]);
   });
 
   test("leaves running masters alone when their size changes, and makes a deleted one again in the new size", async () => {

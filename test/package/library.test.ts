@@ -61,6 +61,18 @@ describe.concurrent("the package", () => {
     expect(await runIn(CDKTF, source, "--skipLibCheck")).toBe("eu-west-1 1 true");
   });
 
+  it("makes a cluster on OpenStack with no provider's package, and transforms it in Terraform's spelling", async () => {
+    const source = `
+      import { App } from "cdktf";
+      import { ClusterStack } from "keelson/cdktf";
+      const stack = new ClusterStack(new App(), "a", {
+        manifest: "stacks/openstack.example.com.yaml",
+        transform: { openstack_networking_network_v2: (args) => ({ ...args, admin_state_up: !args.admin_state_up }) },
+      });
+      console.log(Object.values<any>(stack.toTerraform().resource.openstack_networking_network_v2)[0].admin_state_up);`;
+    expect(await runIn(["cdktf", "constructs"], source, "--skipLibCheck")).toBe("false");
+  });
+
   it("makes components with only Pulumi", async () => {
     const source = `
       import * as pulumi from "@pulumi/pulumi";
@@ -150,6 +162,8 @@ describe.concurrent("the types", () => {
     ${shared}
     export const members: Output<string>[] = [make({ gke }).vpcId, make({ gke }).kubeconfig, ...make({ gke }).subnetIds];
     transform({ aws_autoscaling_group: (args) => ({ ...args, vpcZoneIdentifiers: id.apply((one) => [one]), maxSize: id.length }) });
+    transform({ openstack_compute_instance_v2: (args) => ({ ...args, networks: [...(args.networks ?? []), { port: id }] }) });
+    transform({ digitalocean_volume_attachment: (args) => ({ ...args, dropletId: id.apply(Number) }) });
     // @ts-expect-error
     make({ name, spec: { ...spec, kubernetesVersion: id }, groups: {} });`;
   const inCdktf = `

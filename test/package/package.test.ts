@@ -28,7 +28,14 @@ const PEERS = {
   cdktf: ["@cdktf/provider-aws", "cdktf", "constructs"],
   pulumi: ["@pulumi/aws", "@pulumi/pulumi"],
 };
-const PROVIDER_SDKS = ["@cdktf/provider-aws", "@cdktf/provider-google", "@pulumi/aws", "@pulumi/gcp"];
+const PROVIDER_SDKS = [
+  "@cdktf/provider-aws",
+  "@cdktf/provider-digitalocean",
+  "@cdktf/provider-google",
+  "@pulumi/aws",
+  "@pulumi/digitalocean",
+  "@pulumi/gcp",
+];
 
 // Each @ts-expect-error fails if the types have decayed to any.
 const PROGRAMS = {

@@ -1,11 +1,12 @@
 import { isExpression, type Value } from "../../src/graph/value.js";
 import { compiled, type Edit, type Options } from "./clusters.js";
 
-/** A reference reads as the address that it points to. */
+/** A reference reads as the address that it points to, and a secret input as its name. */
 function textOf(value: Value | undefined): string {
   if (typeof value === "string") return value;
   if (!isExpression(value) || value.kind === "input") throw new Error(`${JSON.stringify(value)} is not text.`);
   if (value.kind === "ref") return value.node;
+  if (value.kind === "secret") return value.name;
   return value.kind === "base64" ? textOf(value.text) : value.parts.map(textOf).join("");
 }
 

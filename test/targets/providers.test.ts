@@ -92,6 +92,12 @@ describe("CDKTF", () => {
     expect(actual).toEqual({ ...terraform, "//": undefined });
   }, 30_000);
 
+  it("refuses to write HCL for a provider without a package, where it would write empty blocks", () => {
+    const made = newStack();
+    fillStack(made, graph, {});
+    expect(() => made.toHclTerraform()).toThrow("CDKTF cannot write acme");
+  }, 30_000);
+
   it("gives each resource its own provider's alias, and each provider its own transform", () => {
     const transforms = {
       provider: (args: object) => ({ ...args, profile: "prod" }),

@@ -3,9 +3,6 @@ import { type IResourceProviderServer, ResourceProviderService } from "@pulumi/p
 import * as rpc from "@pulumi/pulumi/proto/provider_pb.js";
 import { Empty } from "google-protobuf/google/protobuf/empty_pb.js";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb.js";
-import { nodeSdk } from "../../../scripts/schemas/declarations.mjs";
-import { pythonSdk } from "../../../scripts/schemas/python-sdk.mjs";
-import type { ProviderDefinition } from "../../../src/graph/provider.js";
 import { misfits, type Shape } from "../../targets/support/misfits.js";
 import { type Plugin, serve } from "./grpc.js";
 
@@ -15,6 +12,12 @@ interface Declaration {
   readonly args: Shape;
   readonly attributes: ReadonlyMap<string, { readonly shape: Shape }>;
   readonly facts: { readonly pulumiToken?: string };
+}
+
+/** As the generator reads it. */
+interface Sdk {
+  modules(): string[];
+  declaration(module: string): Declaration;
 }
 
 interface Live {
@@ -53,12 +56,9 @@ export class DeclaredProvider {
   readonly live = new Map<string, Live>();
   /** Every create, update and delete so far, each with its type and name. */
   readonly writes: string[] = [];
-  readonly #sdk: { modules(): string[]; declaration(module: string): Declaration };
   readonly #declarations = new Map<string, Declaration>();
 
-  constructor({ name, pulumiPackage, pulumiPluginVersion }: ProviderDefinition) {
-    this.#sdk = pulumiPackage ? nodeSdk(pulumiPackage) : pythonSdk(name, pulumiPluginVersion);
-  }
+  constructor(private readonly sdk: Sdk) {}
 
   start(): Promise<Plugin> {
     return serve<IResourceProviderServer>(ResourceProviderService, {
@@ -110,8 +110,8 @@ export class DeclaredProvider {
     const known = this.#declarations.get(token);
     if (known) return known;
     const [, path = ""] = token.split(":");
-    const module = this.#sdk.modules().find((each) => letters(each) === letters(path.replace(/^index\//, "")));
-    const found = module === undefined ? undefined : this.#sdk.declaration(module);
+    const module = this.sdk.modules().find((each) => letters(each) === letters(path.replace(/^index\//, "")));
+    const found = module === undefined ? undefined : this.sdk.declaration(module);
     if (!found || (found.facts.pulumiToken ?? token) !== token) throw new Error(`The SDK has no ${token}`);
     this.#declarations.set(token, found);
     return found;
