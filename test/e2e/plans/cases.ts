@@ -22,6 +22,7 @@ export async function planAll(cases: readonly Case[], env: Record<string, string
     writeJson(join(terraform.folder, name, "main.tf.json"), asModule(configuration));
   }
   writeJson(join(terraform.folder, "main.tf.json"), {
+    terraform: { required_providers: cases[0]?.configuration.terraform.required_providers },
     provider: cases[0]?.configuration.provider,
     module: Object.fromEntries(modules.map(({ name }) => [name, { source: `./${name}` }])),
   });
