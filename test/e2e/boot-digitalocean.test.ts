@@ -3,42 +3,30 @@ import { claimTag } from "../../src/components/digitalocean/names.js";
 import { ciliumSupplies, useCilium } from "./lab/cilium.js";
 import { DigitalOcean, region } from "./lab/digitalocean/cloud.js";
 import { eventually } from "./lab/eventually.js";
-import { etcdMembers, nodesOn } from "./lab/inspect.js";
+import { nodesOn } from "./lab/inspect.js";
 import { cluster, Lab } from "./lab/lab.js";
 import { Records } from "./lab/records.js";
-import { knockFrom, onlyMastersReachEtcd, onlyTheOfficeGetsIn } from "./lab/scenarios/firewall.js";
-import { deployWitnesses, kubeletsAnswer, podsReachOneAnother, witnessOn } from "./lab/scenarios/kubelets.js";
+import { onlyMastersReachEtcd, onlyTheOfficeGetsIn } from "./lab/scenarios/firewall.js";
+import { deployWitnesses, kubeletsAnswer, podsReachOneAnother } from "./lab/scenarios/kubelets.js";
 import { aMasterLosesItsVolumes } from "./lab/scenarios/losses.js";
 import { machinesReboot } from "./lab/scenarios/reboot.js";
 import { everyVolumeIsLost, snapshotNames } from "./lab/scenarios/restore.js";
 import { expectHealthy, goneOf, roll, staleMachines } from "./lab/scenarios/roll.js";
-import { expectSecret, succeed, writeSecret } from "./lab/scenarios/secrets.js";
+import { succeed } from "./lab/scenarios/secrets.js";
+import * as standalone from "./lab/scenarios/standalone.js";
 import { story } from "./lab/story.js";
 import { isLongLab } from "./lab/toolset.js";
 
+const wholeRoll = { timeout: 1_500_000 };
+const USER_DATA = "/metadata/v1/user-data";
 const DRIVER_MARK = "Created by DigitalOcean CSI driver";
-
-async function podsMissTheUserData(lab: Lab<DigitalOcean>): Promise<void> {
-  const { gateway } = lab.testbed.site.network;
-  for (const machine of [lab.first("master"), lab.first("node")]) {
-    const wget = ["wget", "-qO-", "-T3", `http://${gateway}/metadata/v1/user-data`];
-
-    await expect(lab.kubectl("exec", await witnessOn(lab, machine), "--", ...wget)).rejects.toThrow("timed out");
-    expect(await knockFrom(machine, gateway, 80)).toBe("accepted");
-  }
-}
 
 // Cilium compiles its programs at each boot, so this story, which boots many machines, has the lab's own overlay.
 describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean (needs the long lab)", () => {
   let lab: Lab<DigitalOcean>;
   let records: Records;
 
-  const memberIds = (master) =>
-    Promise.all(["main", "events"].map(async (name) => (await etcdMembers(master, name)).map(({ ID }) => ID).sort()));
-  const replacing = (...args) => {
-    const stopScaling = lab.keepScaling();
-    return succeed(lab, ...args, `--apply-command=${lab.applyCommand}`).finally(stopScaling);
-  };
+  const applying = () => `--apply-command=${lab.applyCommand}`;
 
   story(async () => {
     lab = await Lab.create(DigitalOcean);
@@ -90,19 +78,8 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect(lab.cloud.refusalsBeyondBooting).toEqual([]);
   });
 
-  test("a master's key reads the cluster's keys, and a node's neither reads them nor writes", async () => {
-    const stored = [...(await lab.cloud.stored())];
-    const [key, keys] = stored.find(([each]) => each.endsWith("/keys.json"));
-    const [tokenKey] = stored.find(([each]) => each.endsWith("/token.json"));
-    const setUp = `set -a; source /etc/keelson/environment; cd /var/lib/keelson/boot/program
-      source common.sh; source cloud/store.sh; cd "$RUN_DIR"`;
-    const read = `${setUp}; store_find "$1" test; cat test`;
-    const denied = { status: 1, stderr: expect.stringContaining("403 AccessDenied") };
-
-    expect(await lab.first("master").run(read, key)).toBe(keys);
-    expect(await lab.first("node").attempt(read, key)).toMatchObject(denied);
-    expect(await lab.first("node").attempt(`${setUp}; store_put "$1" token.json`, tokenKey)).toMatchObject(denied);
-  });
+  test("a master's key reads the cluster's keys, and a node's neither reads them nor writes", () =>
+    standalone.onlyMastersReadTheKeys(lab, "403 AccessDenied"));
 
   test("the controllers have the API token, which is neither in the store nor on a node", async () => {
     const { clusterToken, accessKeys } = lab.cloud;
@@ -117,32 +94,19 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect(lab.first("node").launch.userData).not.toContain(clusterToken);
   });
 
-  test("pods cannot reach the user data in the metadata service", () => podsMissTheUserData(lab));
+  test("pods cannot reach the user data in the metadata service", () => standalone.podsMissTheUserData(lab, USER_DATA));
 
   test("a destroyed master comes back at a new address with its data, by the command that status gives", async () => {
-    const [old, survivor] = lab.machines("master");
-    const members = await memberIds(survivor);
-    await lab.terminate(old);
-    await records.write("without-a-master");
+    const lost = lab.first("master");
+    await lab.terminate(lost);
 
-    const status = await lab.operate(["status", cluster]);
-    const [, command = ""] = /keelson (rolling-update \S+ --yes)/.exec(status.stdout) ?? [];
-    expect(status, status.stdout).toMatchObject({ status: 2, stdout: expect.stringContaining(old.launch.hostname) });
-    expect(command, status.stdout).not.toBe("");
-    await replacing(...command.split(" "));
+    const replacement = await standalone.statusGivesTheRemedy(lab, records, lost, applying());
 
-    const replacement = lab.first("master");
-    expect(replacement.launch).toMatchObject({ group: old.launch.group, hostname: old.launch.hostname });
-    expect(replacement.launch.address).not.toBe(old.launch.address);
-    await records.write("after-a-master");
-    await records.expectIntact();
-    expect(await memberIds(replacement)).toEqual(members);
-    expect(await replacement.journal("keelson")).not.toContain("Formatting");
-    await expectHealthy(lab);
+    expect(replacement.launch.address).not.toBe(lost.launch.address);
   });
 
   test("all three masters are destroyed, and come back at new addresses before the apply has told of them", async () => {
-    const members = await memberIds(lab.first("master"));
+    const members = await standalone.memberIds(lab.first("master"));
     await lab.terminate(...lab.machines("master"));
 
     lab.cloud.applyOnly = "digitalocean_droplet";
@@ -154,7 +118,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     expect(replacements).toHaveLength(3);
     await records.write("after-every-master");
     await records.expectIntact();
-    expect(await memberIds(lab.first("master"))).toEqual(members);
+    expect(await standalone.memberIds(lab.first("master"))).toEqual(members);
     await expectHealthy(lab);
     await podsReachOneAnother(lab);
     await eventually(async () => expect(await nodesOn(lab.first("master"))).toHaveLength(4));
@@ -163,15 +127,13 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
   test("a master and a node reboot while the store is unreachable", () =>
     machinesReboot(lab, records, (machine) => machine.shutDown()));
 
-  test("a rolling update gives every droplet a new Spaces key, and the old one can go", {
-    timeout: 1_500_000,
-  }, async () => {
+  test("a rolling update gives every droplet a new Spaces key, and the old one can go", wholeRoll, async () => {
     const [old, oldKeys] = [lab.machines(), lab.cloud.accessKeys.map(({ name }) => name)];
     lab.edit({ "spec.keelson.credentialGenerations": [1, 2] });
     expect((await lab.apply()).filter((action) => action.includes("digitalocean_droplet"))).toEqual([]);
     expect(await staleMachines(lab)).toHaveLength(4);
 
-    await replacing(...roll);
+    await standalone.replacing(lab, ...roll, applying());
 
     expect([goneOf(lab, old), await staleMachines(lab)]).toEqual([4, []]);
     lab.edit({ "spec.keelson.credentialGenerations": [2] });
@@ -190,17 +152,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
 
   test("with every etcd volume lost, a restore brings back what the last snapshot holds", () => everyVolumeIsLost(lab));
 
-  test("its keys are rotated", { timeout: 1_500_000 }, async () => {
-    await writeSecret(lab, "first");
-    await lab.kubectl("delete", "pod", "restored", "--ignore-not-found");
-
-    await replacing("rotate", "all", cluster, "--yes", "--skip-backup", "--validation-timeout=5m");
-
-    await expect(lab.kubectl("get", "--raw", "/api")).rejects.toThrow(/Unauthorized|logged in|tls: /);
-    await lab.exportKubeconfig();
-    await expectSecret(lab, "first");
-    await expectHealthy(lab);
-  });
+  test("its keys are rotated", wholeRoll, () => standalone.everyKeyIsRotated(lab, applying()));
 
   test("delete cluster and a destroy leave nothing but another cluster's volume", async () => {
     const { account, engine, spaces, offsite } = lab.cloud;
@@ -213,8 +165,7 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     lab.edit({ "spec.keelson.deletionProtection": false });
     await lab.apply();
 
-    const stopScaling = lab.keepScaling();
-    await succeed(lab, ...deletion).finally(stopScaling);
+    await standalone.replacing(lab, ...deletion);
 
     expect(account.droplets).toEqual([]);
     expect([...(await lab.cloud.stored()).keys()].filter((key) => !key.startsWith("config/"))).toEqual([]);
@@ -247,5 +198,5 @@ describe.skipIf(!isLongLab)("droplets with Cilium, which a new cluster gets (nee
     await kubeletsAnswer(lab);
   });
 
-  test("pods cannot reach the user data in the metadata service", () => podsMissTheUserData(lab));
+  test("pods cannot reach the user data in the metadata service", () => standalone.podsMissTheUserData(lab, USER_DATA));
 });
