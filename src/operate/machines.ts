@@ -58,6 +58,8 @@ export interface Machines {
    * template. A standalone machine is gone when this returns, and `missing` until the next apply.
    */
   terminate(machine: Machine): Promise<void>;
+  /** For standalone machines that were lost, or whose `terminate` was interrupted: does the rest of it. */
+  releaseMissing?(groups: readonly Pick<MachineGroup, "role" | "missing">[]): Promise<void>;
   /** The tail of its serial console output, unfiltered. Undefined when there is none yet. */
   consoleOutput(machine: Machine): Promise<string | undefined>;
   close(): void;

@@ -121,10 +121,12 @@ function answer({ method, url, headers }, body) {
   if (action === "remove_extraroutes") {
     item.routes = item.routes.filter((route) => !body.includes(JSON.stringify(route)));
   } else if (method === "PUT") Object.assign(item, JSON.parse(body).port);
+  else if (kind === "ports" && item.device_id) return [403, { NeutronError: { message: "disallowed by policy" } }];
   else if (item.isReclaimable && method === "DELETE") item.status = "SOFT_DELETED";
   else if (kind === "security_groups" && site.ports.some(({ security_groups }) => security_groups.includes(id)))
     return [409, {}];
   else site[kind] = site[kind].filter((each) => each !== item);
+  if (!site.servers.includes(item)) for (const each of site.ports) if (each.device_id === id) each.device_id = "";
   return [202, ""];
 }
 
@@ -305,9 +307,24 @@ describe("machines", () => {
     expect((await groups())[0].machines).toMatchObject([machine]);
   });
 
+  test("a missing node's port is deleted, unless a server that Nova does not list still has it", async () => {
+    site.ports = [
+      port("pm", "port-masters-1"),
+      port("free", "port-nodes-1"),
+      port("held", "port-nodes-1", NAME, { device_id: "x" }),
+    ];
+    const machines = await cloud.openMachines();
+    await machines.releaseMissing(await machines.groups());
+    expect(changes).toEqual(["DELETE ports/free"]);
+  });
+
   test("a node goes with its port, a master without, and a reclaimable one for good", async () => {
     site.servers = [server("masters-1", "m", {}, { isReclaimable: true }), server("nodes-1", "n")];
-    site.ports = [port("pm", "port-masters-1"), port("pn", "port-nodes-1"), port("other", "port-nodes-1", NEIGHBOUR)];
+    site.ports = [
+      port("pm", "port-masters-1"),
+      port("pn", "port-nodes-1", NAME, { device_id: "n-0000" }),
+      port("other", "port-nodes-1", NEIGHBOUR),
+    ];
     const machines = await cloud.openMachines();
     const all = (await machines.groups()).flatMap((group) => group.machines);
     expect(await machines.consoleOutput(all[0])).toBe("Waiting");

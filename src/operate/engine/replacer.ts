@@ -2,7 +2,7 @@ import * as z from "zod";
 import { InputError, Place } from "../../base/problems.js";
 import { isStandalone } from "../../model/standalone.js";
 import { storeAreas } from "../../model/store.js";
-import type { Topology } from "../../model/topology.js";
+import type { Role, Topology } from "../../model/topology.js";
 import { TERRAFORM_OUT } from "../../workspace/layout.js";
 import type { ApplyOptions } from "../commands.js";
 import { type Deployment, readJson } from "../deployment.js";
@@ -17,13 +17,14 @@ import { TerraformEngine } from "./terraform.js";
 export type Groups = readonly {
   readonly machines: readonly (Machine & { readonly node?: unknown })[];
   readonly missing?: readonly string[] | undefined;
+  readonly role: Role;
 }[];
 
 export interface Deployed {
   readonly topology: Topology;
   readonly store: Store;
   readonly deployment: Deployment;
-  readonly machines: Pick<Machines, "groups">;
+  readonly machines: Pick<Machines, "groups" | "releaseMissing">;
 }
 
 const recordSchema = z.object({ format: z.literal(1), machines: z.array(z.string()) });
@@ -74,6 +75,7 @@ export class Replacer {
     const allowance = await this.allowance(groups);
     const names = [...allowance.missing, ...allowance.unfinished];
     await this.record(names);
+    await this.deployed.machines.releaseMissing?.(groups);
     this.clock.say(`Applying, to ${purposeOf(names, groups)}.`);
     await this.engine.apply(allowance);
     await this.record([]);

@@ -4,7 +4,7 @@ import type { OpenStackTopology } from "../facts.js";
 import { CLAIM_METADATA_KEY, containerName, UUID } from "../names.js";
 import { OpenStack } from "./client.js";
 import { SNAPSHOTS, VOLUMES } from "./collections.js";
-import { awaitDeletion, serversOf, startDeleting } from "./machines.js";
+import { deleteServer, serversOf } from "./machines.js";
 import { floatingIps, loadBalancers, removeUnlessInUse, routes, securityGroups } from "./network-leftovers.js";
 import { swiftObjects } from "./store.js";
 
@@ -43,7 +43,7 @@ async function servers(cloud: OpenStack, cluster: string): Promise<Leftover[]> {
     kind: "server",
     name: server.id,
     isMaster: server.isMaster,
-    remove: () => startDeleting(cloud, server).then(() => awaitDeletion(cloud, server)),
+    remove: () => deleteServer(cloud, server),
   }));
 }
 

@@ -37,12 +37,8 @@ export async function openOpenStackMachines(topology: OpenStackTopology): Promis
   const cloud = await OpenStack.open(topology);
   return standaloneMachines<NovaServer>(topology, await openSwiftStore(topology), {
     list: () => serversOf(cloud, topology.name),
-    async remove(server) {
-      await startDeleting(cloud, server);
-      // At once, so that hardly any interruption leaves the old port to the next server.
-      if (!server.isMaster) await deletePort(cloud, topology.name, server);
-      await awaitDeletion(cloud, server);
-    },
+    remove: (server) => deleteServer(cloud, server),
+    release: async (name, role) => (role === "master" ? undefined : deletePort(cloud, topology.name, name)),
     async consoleOutput({ uuid }) {
       const body = { "os-getConsoleOutput": { length: CONSOLE_LINES } };
       const call = { ...actionOn(uuid), body, rule: "os_compute_api:os-console-output" };
@@ -85,19 +81,11 @@ function reasonOf(message = ""): string {
   return message.replace(/[.\s]+$/, "") || "Nova gives no reason";
 }
 
-export async function startDeleting(cloud: OpenStack, { uuid }: NovaServer): Promise<void> {
-  const rule = "os_compute_api:servers:delete";
-  await cloud.call({ service: "Nova", method: "DELETE", path: `/servers/${uuid}`, rule }, 404);
-}
-
 /** Some sites keep a deleted server for a while, with its ports and volumes, unless its deletion is forced. */
-export function awaitDeletion(cloud: OpenStack, { id, uuid }: NovaServer): Promise<void> {
-  const call = {
-    service: "Nova",
-    method: "GET",
-    path: `/servers/${uuid}`,
-    rule: "os_compute_api:servers:show",
-  } as const;
+export async function deleteServer(cloud: OpenStack, { id, uuid }: NovaServer): Promise<void> {
+  const path = `/servers/${uuid}`;
+  await cloud.call({ service: "Nova", method: "DELETE", path, rule: "os_compute_api:servers:delete" }, 404);
+  const call = { service: "Nova", method: "GET", path, rule: "os_compute_api:servers:show" } as const;
   return awaitGone(id, async () => {
     const { status, text } = await cloud.call(call, 404);
     if (status === 404) return true;
@@ -110,10 +98,13 @@ export function awaitDeletion(cloud: OpenStack, { id, uuid }: NovaServer): Promi
   });
 }
 
-/** A port cannot move, so the next apply makes a new one in the subnet that the group has by then. */
-async function deletePort(cloud: OpenStack, cluster: string, { name, uuid }: NovaServer): Promise<void> {
-  for (const { id, tags, device_id } of await cloud.list(PORTS, { name: portName(name) })) {
-    if (!tags.includes(clusterTag(cluster)) || ![uuid, ""].includes(device_id)) continue;
+/**
+ * A port cannot move, so the next apply makes a new one in the subnet that the group has by then. Neutron lets a member
+ * delete it only once Nova has let go of it.
+ */
+async function deletePort(cloud: OpenStack, cluster: string, machine: string): Promise<void> {
+  for (const { id, tags, device_id } of await cloud.list(PORTS, { name: portName(machine) })) {
+    if (!tags.includes(clusterTag(cluster)) || device_id !== "") continue;
     await cloud.call({ service: "Neutron", method: "DELETE", path: `/ports/${id}`, rule: "delete_port" }, 404);
   }
 }

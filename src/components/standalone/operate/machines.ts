@@ -3,9 +3,9 @@ import * as z from "zod";
 import { compare } from "../../../base/order.js";
 import { InputError, Place } from "../../../base/problems.js";
 import { type ListedMachine, MACHINE_LIST_KEY } from "../../../boot/machine-list.js";
-import type { Group, Topology } from "../../../model/topology.js";
+import type { Group, Role, Topology } from "../../../model/topology.js";
 import { readJson } from "../../../operate/deployment.js";
-import { type Machine, type MachineGroup, type Machines, unappliedGroup } from "../../../operate/machines.js";
+import { groupOf, type Machine, type MachineGroup, type Machines, unappliedGroup } from "../../../operate/machines.js";
 import type { StoreReader } from "../../../operate/store.js";
 
 /** A machine as its cloud lists it. */
@@ -26,6 +26,8 @@ export interface Servers<S extends Server = Server> {
    * It succeeds if the server was already gone.
    */
   remove(server: S): Promise<void>;
+  /** Deletes what is left of a machine that is gone, if its replacement must not inherit that. */
+  release?(name: string, role: Role): Promise<void>;
   consoleOutput(server: S): Promise<string | undefined>;
   close(): void;
 }
@@ -62,7 +64,12 @@ export function standaloneMachines<S extends Server>(
     detach: ({ id }) => Promise.reject(new Error(`${id} is a standalone machine, which has no surge.`)),
     async terminate(machine) {
       const server = await find(machine);
-      if (server) await servers.remove(server);
+      if (!server) return;
+      await servers.remove(server);
+      await servers.release?.(server.name, groupOf(topology, machine).role);
+    },
+    async releaseMissing(groups) {
+      for (const { role, missing = [] } of groups) for (const name of missing) await servers.release?.(name, role);
     },
     async consoleOutput(machine) {
       const server = await find(machine);
