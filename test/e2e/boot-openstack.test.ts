@@ -122,7 +122,7 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
 
     const status = await lab.operate(["status", cluster]);
     const [, command = ""] = /keelson (rolling-update \S+ --yes)/.exec(status.stdout) ?? [];
-    expect(status, status.stdout).toMatchObject({ status: 1, stdout: expect.stringContaining(old.launch.hostname) });
+    expect(status, status.stdout).toMatchObject({ status: 2, stdout: expect.stringContaining(old.launch.hostname) });
     expect(command, status.stdout).not.toBe("");
     await replacing(...command.split(" "));
 
