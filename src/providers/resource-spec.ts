@@ -11,6 +11,8 @@ export interface ProviderReview {
   opensShell?(grant: Grant): boolean;
   /** Where the provider's block makes Terraform act. */
   target(block: JsonObject): Target;
+  /** What reports call its grants. Default: IAM permissions. */
+  readonly grantsName?: string;
   readonly ruleNotes?: RuleNotes;
 }
 
@@ -53,6 +55,8 @@ export type Role =
   | { readonly role: "master-address" }
   /** It holds the address at which clients reach the API. */
   | { readonly role: "api-address" }
+  /** A standalone machine's public address, which outlives it. Its name starts with the group's. */
+  | { readonly role: "machine-address" }
   /** The public address of outbound traffic. */
   | { readonly role: "nat-address" }
   | { readonly role: "nat-gateway" }
@@ -139,6 +143,14 @@ export interface Rules {
   readonly unknownOnUpdate?: readonly string[];
   /** Lists that cannot lose a member in place although the provider plans that, each with what a replacement costs. */
   readonly stallsOnRemoval?: Readonly<Record<string, string>>;
+  /** Arguments whose change the provider plans, but the cloud may refuse or disregard. */
+  readonly caveats?: Readonly<Record<string, Caveat>>;
   /** It stays when the provider's region changes. */
   readonly isGlobal?: boolean;
+}
+
+export interface Caveat {
+  readonly rule: "apply-may-fail" | "edit-ignored";
+  readonly subject: string;
+  readonly message: string;
 }

@@ -6,6 +6,7 @@ export const review: ProviderReview = {
   escalates: ({ actions }) => actions.includes("*"),
   // The caller's token decides the team.
   target: () => ({ account: undefined, identity: undefined }),
+  grantsName: "permissions on a Spaces bucket",
   ruleNotes: {
     "access-widened":
       "On DigitalOcean, a Spaces key with full access counts as an escalation, and the store's protection is its buckets' private ACL. The scopes of the cluster's API token are not visible to Keelson.",

@@ -12,9 +12,14 @@ export const SWIFT_ACCOUNT_PATH = "/v1/*/";
 const ANYWHERE = "0.0.0.0/0";
 const words = (text: string): string[] => text.match(/\S+/g) ?? [];
 
-/** Every type's region is the provider's unless it is given. */
-function plan(inPlace: string, keptIfOmitted = ""): Rules {
-  return { inPlace: words(inPlace), keptIfOmitted: ["region", ...words(keptIfOmitted)] };
+/** Every type's region is the provider's, or else that of the caller's credentials. */
+function plan(inPlace: string, keptIfOmitted = "", caveats: Rules["caveats"] = {}): Rules {
+  return {
+    inPlace: words(inPlace),
+    keptIfOmitted: ["region", ...words(keptIfOmitted)],
+    superseded: ["region"],
+    caveats,
+  };
 }
 
 /** The plan rules follow the provider's `ForceNew` and `Computed`. */
@@ -22,7 +27,14 @@ export const OPENSTACK_RESOURCES: Readonly<Record<keyof OpenstackResources, Reso
   // A smaller size is planned as an update, which Cinder refuses. The review of etcd's volumes says so.
   openstack_blockstorage_volume_v3: {
     role: "etcd-volume",
-    plan: plan("enable_online_resize metadata name size volume_type", "availability_zone volume_type"),
+    plan: plan("enable_online_resize metadata name size volume_type", "availability_zone volume_type", {
+      volume_type: {
+        rule: "edit-ignored",
+        subject: "etcd",
+        message:
+          "A volume keeps its type if the new one is on another of Cinder's back ends, or is encrypted differently. The apply still succeeds, but every later plan has the change again, which stops `keelson rolling-update`. Check the volumes afterwards.",
+      },
+    }),
   },
   // The provider also rebuilds and resizes in place, but that stops the server, so it is judged as a replacement.
   openstack_compute_instance_v2: {
@@ -59,11 +71,17 @@ export const OPENSTACK_RESOURCES: Readonly<Record<keyof OpenstackResources, Reso
   },
   openstack_lb_pool_v2: { role: "none", plan: plan("lb_method name tags") },
   openstack_networking_floatingip_v2: {
-    role: "none",
+    role: "machine-address",
     // A machine's is named after its group and its ordinal.
     roleByName: (name) => (name.length === 1 ? { role: "api-address" } : undefined),
-    // Another subnet is planned as an update, which leaves the address as it is.
-    plan: plan("description port_id subnet_id tags", "subnet_id"),
+    plan: plan("description port_id subnet_id tags", "subnet_id", {
+      subnet_id: {
+        rule: "edit-ignored",
+        subject: "floating-ips",
+        message:
+          "Only new floating IPs come from the other external subnet. The update that is planned leaves each existing one as it is.",
+      },
+    }),
   },
   openstack_networking_network_v2: {
     role: "network",
@@ -78,7 +96,20 @@ export const OPENSTACK_RESOURCES: Readonly<Record<keyof OpenstackResources, Reso
   openstack_networking_router_interface_v2: { role: "none", plan: plan("force_destroy") },
   openstack_networking_router_v2: {
     role: "nat-gateway",
-    plan: plan("admin_state_up external_network_id name tags", "availability_zone_hints external_network_id"),
+    plan: plan("admin_state_up external_network_id name tags", "availability_zone_hints external_network_id", {
+      availability_zone_hints: {
+        rule: "apply-may-fail",
+        subject: "router",
+        message:
+          "The router is replaced, which Neutron refuses while any floating IP depends on it. Machines lose their way out meanwhile, and then have another outbound address. Keep its availabilityZoneHints.",
+      },
+      external_network_id: {
+        rule: "apply-may-fail",
+        subject: "router",
+        message:
+          "The router moves to another external network, which Neutron refuses while a Service's load balancer has a floating IP on the old one. Delete those Services first. Outbound traffic gets another address, so update every allowlist that has it.",
+      },
+    }),
   },
   openstack_networking_secgroup_rule_v2: {
     role: "firewall",

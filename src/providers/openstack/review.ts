@@ -6,6 +6,7 @@ export const review: ProviderReview = {
   escalates: ({ actions }) => actions.some((action) => action === "*" || /^identity:(?!GET|HEAD)/.test(action)),
   // The credentials in clouds.yaml or OS_* decide both.
   target: () => ({ account: undefined, identity: undefined }),
+  grantsName: "access rules",
   ruleNotes: {
     "access-widened":
       "On OpenStack, an application credential can escalate if it has no access rules, or one that writes to Keystone. The store's protection is that its container has no ACL.",

@@ -19,7 +19,7 @@ import { listed } from "./wording.js";
 
 /** Edits that a provider accepts, but does not or cannot carry out. */
 export function judgeProviderLimits(comparison: Comparison): Finding[] {
-  return [...ignoredRemovals(comparison), ...stallingUpdates(comparison)];
+  return [...ignoredRemovals(comparison), ...stallingUpdates(comparison), ...caveatsOf(comparison)];
 }
 
 export function judgeUnknownTypes({ changes }: Comparison): Finding[] {
@@ -75,4 +75,15 @@ function stallingUpdates(comparison: Comparison): Finding[] {
         return warning("apply-may-fail", nameOf(address)[0] ?? "cluster", message);
       }),
     );
+}
+
+/** One for all the resources that it concerns. A resource that is replaced for another reason simply gets the new value. */
+function caveatsOf({ changes }: Comparison): Finding[] {
+  const caveats = changes.flatMap((change) => {
+    const edited = change.action === "update" ? change.arguments : change.forcedBy;
+    return Object.entries(specOf(change.type)?.plan.caveats ?? {}).flatMap(([argument, caveat]) =>
+      edited.includes(argument) ? caveat : [],
+    );
+  });
+  return [...new Set(caveats)].map(({ rule, subject, message }) => warning(rule, subject, message));
 }

@@ -130,6 +130,7 @@ export const ACCESS_RULES = {
     summary: "A name, port or address that others rely on changes.",
     cases: [
       ["warning", "`api`", "The API's name or port changes, or its load balancer loses its address"],
+      ["warning", "The group, and `api` if clients use them", "Its machines' floating IPs are replaced"],
       ["warning", "`internal-api`", "The name by which machines reach the API changes"],
       ["warning", "`nat`", "A NAT gateway's public IP address is released, or every NAT gateway is deleted"],
       [

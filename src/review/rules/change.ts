@@ -26,6 +26,12 @@ export const CHANGE_RULE_DESCRIPTIONS: Readonly<Record<(typeof CHANGE_RULES)[num
         "`machine-credentials`",
         "Machines need other permissions, which only a new generation of credentials gets",
       ],
+      [
+        "warning",
+        "`etcd`, `floating-ips`",
+        "A volume's type or an address's subnet changes, and the cloud may keep the old",
+      ],
+      ["warning", "The master's group", "Its port's address pairs change, and the cloud controller manages them"],
       ["warning", "The add-on", "It is edited, but it is installed only once"],
       [
         "warning",
@@ -42,8 +48,11 @@ export const CHANGE_RULE_DESCRIPTIONS: Readonly<Record<(typeof CHANGE_RULES)[num
   },
   "apply-may-fail": {
     summary: "Terraform plans an update that the cloud may refuse.",
-    cases: [["warning", "`api`, `bastion`", "The load balancer's subnet or address is exchanged or replaced"]],
-    remedy: "Apply with the `-replace` option that the message gives.",
+    cases: [
+      ["warning", "`api`, `bastion`", "The load balancer's subnet or address is exchanged or replaced"],
+      ["warning", "`router`", "It is replaced, or gets another external network"],
+    ],
+    remedy: "Do as the message says. For a load balancer, that is to apply with `-replace`.",
   },
   "target-changed": {
     summary: "The same Terraform is applied somewhere else.",

@@ -17,7 +17,7 @@ import { judgeMachines } from "./machines.js";
 import { changesNetwork, judgeEndpoints, judgePodNetwork } from "./network.js";
 import { judgeQuorum } from "./quorum.js";
 import { judgeSettings } from "./settings/index.js";
-import { judgeCredentials } from "./standalone.js";
+import { judgeStandalone } from "./standalone.js";
 import { selfManaged, summarize } from "./summary.js";
 import { judgeVersions } from "./versions.js";
 import { judgeWaysIn } from "./ways-in.js";
@@ -30,7 +30,7 @@ const JUDGES = [
   judgeQuorum,
   judgeLaunching,
   judgeWaysIn,
-  judgeCredentials,
+  judgeStandalone,
   judgeWorkloadIdentity,
   judgePodNetwork,
   judgeVersions,

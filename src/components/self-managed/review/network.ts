@@ -58,6 +58,7 @@ export function judgeEndpoints(comparison: Comparison): Finding[] {
   return findings;
 }
 
-function endpointOf({ publicName, clientPort }: Api): string {
-  return publicName === null ? `its load balancer's port ${clientPort}` : `${publicName}:${clientPort}`;
+function endpointOf({ publicName, clientPort, balancer }: Api): string {
+  if (publicName !== null) return `${publicName}:${clientPort}`;
+  return `${balancer ? "its load balancer's" : "a master's"} port ${clientPort}`;
 }

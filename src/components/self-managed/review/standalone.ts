@@ -9,8 +9,9 @@ import {
 } from "../../../review/findings/comparison.js";
 import { describeLoss, listed } from "../../../review/findings/wording.js";
 import type { Declaration } from "../../../review/plan/configuration.js";
-import { nameOf, type Resource, roleOf } from "../../../review/roles.js";
+import { hasRole, nameOf, type Resource, roleOf } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
+import { selfManaged } from "./summary.js";
 
 // Machines that are resources of their own, and the credentials in their user data.
 
@@ -29,18 +30,53 @@ export function staleCounts(comparison: Comparison): Map<string | undefined, num
   return new Map([...groupBy(stale, ({ address }) => namesOf(address)[0])].map(([name, all]) => [name, all.length]));
 }
 
-export function judgeCredentials(comparison: Comparison): Finding[] {
-  return [...lostCredentials(comparison), ...outdatedCredentials(comparison)];
+export function judgeStandalone(comparison: Comparison): Finding[] {
+  if (!resourcesOf(comparison.after).some((resource) => hasRole(resource, "machine"))) return [];
+  return [lostCredentials, outdatedCredentials, changedAddresses, outdatedSlots].flatMap((judge) => judge(comparison));
+}
+
+function changedAddresses(comparison: Comparison): Finding[] {
+  const namesOf = nameReader(comparison);
+  const owners = comparison.changes
+    .filter((change) => change.action === "replace" && hasRole(change, "machine-address"))
+    .map(({ address }) => namesOf(address)[0]);
+  const { groups = [], api } = selfManaged(comparison.after) ?? {};
+  const moved = groups.filter(({ name }) => owners.includes(name));
+  const servesApi = !api?.balancer && moved.some(({ role }) => role === "master");
+  const until = api?.publicName ? "DNS catches up" : "you replace the masters and export each kubeconfig again";
+  const ofApi = `The masters get other public addresses, so the API's clients are cut off until ${until}.`;
+  const ofGroup = "Its machines get other public addresses. Update every allowlist that has them.";
+  return [
+    ...(servesApi ? [warning("endpoint-changed", "api", ofApi)] : []),
+    ...moved.map(({ name }) => warning("endpoint-changed", name, ofGroup)),
+  ];
+}
+
+/** A master's address outlives its machine, so not even a rolling update brings what an apply ignores there. */
+function outdatedSlots(comparison: Comparison): Finding[] {
+  const namesOf = nameReader(comparison);
+  const rebuilt = new Set(comparison.changes.filter(destroys).map(({ address }) => address));
+  return resourcesOf(comparison.after)
+    .filter((resource) => hasRole(resource, "master-address") && !rebuilt.has(resource.address))
+    .flatMap((slot) => {
+      const ignored = ignoredEdits(comparison, slot);
+      if (ignored.length === 0) return [];
+      const message = `An apply leaves ${listed(ignored)} of ${slot.address} to the cloud controller, and a new master keeps that resource. Make the same edit there by hand.`;
+      return warning("edit-ignored", namesOf(slot.address)[0] ?? "cluster", message);
+    });
+}
+
+/** The arguments that differ, but that an apply is told to ignore. */
+function ignoredEdits({ before }: Comparison, { address, arguments: now, lifecycle }: Declaration): string[] {
+  const was = before?.configuration?.resources.get(address)?.arguments;
+  return lifecycle.ignoreChanges.filter((name) => was && JSON.stringify(was[name]) !== JSON.stringify(now[name]));
 }
 
 /** An apply ignores what would replace a credential, so only a new generation gets other permissions. */
-function outdatedCredentials({ before, after }: Comparison): Finding[] {
-  const credentials = resourcesOf(after).filter(isCredential);
+function outdatedCredentials(comparison: Comparison): Finding[] {
+  const credentials = resourcesOf(comparison.after).filter(isCredential);
   const current = Math.max(...credentials.map(generationOf));
-  const outdated = credentials.filter(({ address, arguments: now, lifecycle }) => {
-    const was = before?.configuration?.resources.get(address)?.arguments;
-    return was && lifecycle.ignoreChanges.some((name) => JSON.stringify(was[name]) !== JSON.stringify(now[name]));
-  });
+  const outdated = credentials.filter((credential) => ignoredEdits(comparison, credential).length > 0);
   const holders = outdated.filter((credential) => generationOf(credential) === current).map(holderOf);
   if (holders.length === 0) return [];
   const message = `The ${listed(holders)} need other permissions, but their credentials cannot change. Add a higher number to spec.keelson.credentialGenerations too, and run \`keelson rolling-update\`.`;

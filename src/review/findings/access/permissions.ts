@@ -103,8 +103,9 @@ function newPermissions(grants: readonly DeclaredGrant[]): Finding[] {
     (grant) => grant.effect === "Allow" && providerOf(grant.type)?.review.escalates(grant),
   );
   const onKeys = grants.filter(({ resources }) => resources.includes(KEYS));
+  const [what = "IAM permissions"] = grants.flatMap(({ type }) => providerOf(type)?.review.grantsName ?? []);
   const message = sentences(
-    `New IAM permissions for ${listOf(grants, "principal")}: ${listOf(grants, "actions")}.`,
+    `New ${what} for ${listOf(grants, "principal")}: ${listOf(grants, "actions")}.`,
     onKeys.length > 0 && `With the cluster's keys, ${listOf(onKeys, "principal")} can act as its administrator.`,
     escalating.length > 0 &&
       `Unless another policy forbids it, ${listOf(escalating, "principal")} can take over the account. Grant only what is needed.`,
