@@ -56,8 +56,10 @@ export function createFromUnchecked(
   const checked = withPlatformMasters(withPlatformVersion({ ...implied, ...stated }, policy), policy);
   const { name, zones = [], takenRanges = [] } = checked;
   if (name === undefined) report.error("name", "the cluster needs a name", "Give one, such as demo.example.com.");
-  if (zones.length === 0) report.error("zones", "no zone is given", "List the nodes' zones, such as us-east-1a.");
   const cloud = chooseCloud(checked, report, services);
+  if (zones.length === 0) {
+    report.error("zones", "no zone is given", `List the nodes' zones, such as ${cloud?.exampleZone ?? "us-east-1a"}.`);
+  }
   checkPlatformVersion(given, policy, report);
   // So much follows from the topology that guessing a misspelt one would bring false errors.
   const isTopologyAtFault = "topology" in given && Boolean(given.topology) && checked.topology === undefined;

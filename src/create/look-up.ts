@@ -72,14 +72,16 @@ export async function lookUpNetwork(
       const { id } = subnet;
       const actual = found.get(id);
       // Subnets that have no zone go to the cluster's zones in the order of both lists.
-      const zone =
-        actual?.zone ?? (isDescribed(subnet) ? subnet.zone : zones[index % zones.length])?.toLowerCase() ?? "";
+      const zone = actual?.zone ?? (isDescribed(subnet) ? subnet.zone : zones[index % zones.length]) ?? "";
       if (!actual) report.error(option, `there is no subnet ${id}${where}`, checkId);
       else if (actual.network !== vpc) {
         report.error(option, `${id} is in ${actual.network}, not ${vpc}`, "Give subnets of one network.");
       } else if (actual.cidr === undefined) {
         report.error(option, `${id} has only IPv6 addresses`, "Give a subnet with an IPv4 range.");
-      } else if (isDescribed(subnet) && (subnet.zone.toLowerCase() !== zone || subnet.cidr !== actual.cidr)) {
+      } else if (
+        isDescribed(subnet) &&
+        (subnet.zone.toLowerCase() !== zone.toLowerCase() || subnet.cidr !== actual.cidr)
+      ) {
         const message = `${id} is ${zone}:${actual.cidr}, not ${subnet.zone}:${subnet.cidr}`;
         report.error(option, message, "Correct it, or give the ID alone.");
       } else return { id, zone, cidr: actual.cidr };

@@ -19,11 +19,11 @@ export interface SubnetLayout {
 
 export function layOutSubnets(options: CreateOptions, cloud: CloudProfile, report: Report): SubnetLayout {
   const isByZone = cloud.subnetSpan === "zone" || cloud.newCluster.subnetPerZone;
-  return isByZone ? layOutByZone(options, report) : layOutByRegion(options, cloud, report);
+  return isByZone ? layOutByZone(options, cloud, report) : layOutByRegion(options, cloud, report);
 }
 
 /** A subnet for each zone, named after it; in a private topology, a utility subnet for each as well. */
-function layOutByZone(options: CreateOptions, report: Report): SubnetLayout {
+function layOutByZone(options: CreateOptions, cloud: CloudProfile, report: Report): SubnetLayout {
   const nodeZones = sortedSet(options.zones);
   const zones = sortedSet([...nodeZones, ...(options.masterZones ?? [])]);
   const isPrivate = options.topology === "private";
@@ -32,7 +32,7 @@ function layOutByZone(options: CreateOptions, report: Report): SubnetLayout {
   const inZone = (zone: string, fields: object): Draft =>
     from(nodeZones.includes(zone) ? "zones" : "masterZones", { zone, cidr: from("networkCidr", undefined), ...fields });
 
-  const usesExisting = checkPairing(options, report);
+  const usesExisting = checkPairing(options, cloud, report);
   const existing = (option: "subnets" | "utilitySubnets"): Map<string, object> =>
     usesExisting ? matchToZones(option, options[option] ?? [], zones, report) : new Map();
   const [main, utility] = [existing("subnets"), isPrivate ? existing("utilitySubnets") : new Map<string, object>()];
@@ -84,10 +84,14 @@ function layOutByRegion(options: CreateOptions, cloud: CloudProfile, report: Rep
 }
 
 /** Whether the existing subnets that were given make a whole layout. */
-function checkPairing(options: CreateOptions, report: Report): boolean {
+function checkPairing(options: CreateOptions, cloud: CloudProfile, report: Report): boolean {
   const [hasMain, hasUtility] = [Boolean(options.subnets?.length), Boolean(options.utilitySubnets?.length)];
   const isPrivate = options.topology === "private";
-  const needsUtility = isPrivate && (options.bastion === true || options.apiLoadBalancerType !== "internal");
+  // A regional load balancer gets its public address in any subnet.
+  const isZonal = cloud.subnetSpan === "zone";
+  const needsUtility =
+    isPrivate && (options.bastion === true || (isZonal && options.apiLoadBalancerType !== "internal"));
+  const internal = isZonal ? ` and ${report.nameOf("apiLoadBalancerType")} internal` : "";
   const before = report.problems.errorCount;
   if (hasUtility && !isPrivate) {
     const remedy = `Set ${report.nameOf("topology")} to private, or leave these out.`;
@@ -99,7 +103,7 @@ function checkPairing(options: CreateOptions, report: Report): boolean {
     report.error(
       "utilitySubnets",
       `existing private subnets need public ones beside them for the ${options.bastion ? "bastion" : "API's load balancer"}`,
-      `Give one in each zone. A cluster with no bastion and ${report.nameOf("apiLoadBalancerType")} internal needs none.`,
+      `Give one in each zone. A cluster with no bastion${internal} needs none.`,
     );
   }
   return hasMain && report.problems.errorCount === before;

@@ -31,7 +31,10 @@ export function resolveBastion(
   }
 
   const exposed = groups.find((group) => group.role !== "bastion" && exposureOf(group, network) === "public");
-  if (exposed) {
+  if (cloud.profile.alwaysPublic) {
+    const message = `Keelson builds no bastion on ${cloud.profile.title}, where every machine has a public address`;
+    problems.error(place, message, "Leave the bastion out. The ranges in sshAccess reach each machine directly.");
+  } else if (exposed) {
     const message = `a bastion needs a private topology, but ${exposed.name} is in a public subnet`;
     problems.error(place, message, "Make masters and nodes private (--topology private), or leave the bastion out.");
   }

@@ -72,7 +72,9 @@ function resolveGroup(
 }
 
 function defaultMachineType({ cloud, problems }: Context, role: Role, { place }: Placed<InstanceGroupSpec>): string {
-  const { machineTypes, title } = cloud.profile;
+  const { machineTypes, title, alwaysPublic } = cloud.profile;
+  // There, the bastion itself is the error.
+  if (role === "bastion" && alwaysPublic) return "";
   if (machineTypes[role] === undefined) {
     const remedy = role === "bastion" ? "Set this group's machineType, by --set if need be." : "Name one.";
     problems.error(place.at("machineType"), `a ${role} on ${title} has no default machine type`, remedy);

@@ -205,6 +205,18 @@ describe("create cluster", () => {
     );
     expect(() => create({ vpc: VPC })).toThrow(/the range of .* is not stated/);
   });
+
+  test("refuses a bastion without asking for its size, or for a private topology", () => {
+    expect(() => create({ bastion: true })).toThrow(/builds no bastion on DigitalOcean/);
+    expect(() => create({ bastion: true })).not.toThrow(/machine type|private/);
+  });
+
+  test("gives one of its own zones as the example, and says no more of a wrong one", () => {
+    const cloud = "digitalocean";
+    expect(() => create({ cloud, zones: [] })).toThrow(/such as nyc3/);
+    expect(() => create({ cloud, zones: ["us-east-1a"] })).toThrow(/is not a zone/);
+    expect(() => create({ cloud, zones: ["us-east-1a"] })).not.toThrow(/Spaces/);
+  });
 });
 
 describe("the rules", () => {
@@ -222,6 +234,7 @@ describe("the rules", () => {
     ["a root volume", inNodes({ rootVolumeSize: 200 }), /disk comes with its size/],
     ["extra volumes", inNodes({ volumes: [{ device: "/dev/sdb", size: 10 }] }), /these are not created/],
     ["no public address", inNodes({ associatePublicIp: false }), /gives every machine a public IP/],
+    ["an older Ubuntu", inNodes({ image: "ubuntu-22-04-x64" }), /does not look like Ubuntu 24.04/],
     ["an unknown size", inNodes({ machineType: "t3.medium" }), /does not know the droplet size/],
   ])("warn once of %s", (_, edit, message) => {
     const { errors, warnings } = edited(edit, BALANCED);

@@ -46,7 +46,7 @@ export async function networkOptions(
 
 function statedSubnets(option: "subnets" | "utilitySubnets", flags: TypedFlags, report: Report): StatedSubnet[] {
   return [...new Set(flags.list(option))].flatMap((text) => {
-    const [, id, zone, cidr] = /^([\w-]+)(?:=([\w-]+):(.+))?$/.exec(text) ?? [];
+    const [, id, zone, cidr] = /^([\w-]+)(?:=([\w.-]+):(.+))?$/.exec(text) ?? [];
     if (id) return zone && cidr ? { id, zone, cidr } : { id };
     const remedy = "Give its ID, or ID=ZONE:CIDR, such as subnet-0abc=us-east-1a:10.0.1.0/24.";
     report.error(option, `${JSON.stringify(text)} is not a subnet`, remedy);
@@ -68,6 +68,15 @@ async function askCloud(
 
   const option = stated.vpc === undefined ? "subnets" : "vpc";
   const isDivided = !("isWholeNetwork" in cloud.addressing);
+  if (!isDivided && stated.subnets.length + stated.utilitySubnets.length > 0) {
+    const given = stated.subnets.length > 0 ? "subnets" : "utilitySubnets";
+    report.error(
+      given,
+      `a network on ${cloud.title} has no subnets`,
+      "Leave this out, and name the network with --vpc.",
+    );
+    return undefined;
+  }
   const networkHasRange = !("pool" in cloud.addressing && isDivided);
   const known = withoutLookUp(stated, { networkHasRange, isDivided });
   if (known) return known;

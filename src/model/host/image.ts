@@ -11,6 +11,6 @@ export function checkImage({ cloud, problems }: Context, image: string, place: P
   const [, year, month] = UBUNTU_RELEASE.exec(image) ?? [];
   const isOtherUbuntu = year !== undefined && `${year}${month}` !== "2404";
   if (!isOtherUbuntu && !OTHER_SYSTEM.test(image) && !cloud.profile.unsupportedImages?.test(image)) return;
-  const remedy = "Use an image of Ubuntu 24.04, or remove this for the default.";
+  const remedy = `Use an image of Ubuntu 24.04${cloud.profile.images.amd64 ? ", or remove this for the default" : ""}.`;
   problems.warn(place, `${image} does not look like Ubuntu 24.04, the only supported operating system`, remedy);
 }

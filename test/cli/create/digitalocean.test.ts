@@ -46,6 +46,17 @@ test("a VPC of another region is refused", async () => {
   expect(await create("fra1")).toMatchObject({ code: 1, said: expect.stringContaining(`no network ${VPC} in fra1`) });
 });
 
+test("subnets are refused, and not looked for", async () => {
+  const { code, said } = await create("ams3", "--subnets", "mine");
+  expect([code, said, requests]).toEqual([1, expect.stringContaining("a network on DigitalOcean has no subnets"), []]);
+});
+
+test("two clusters that would share a name are not told to state their accounts", async () => {
+  await keelson("create", "cluster", "a.b-c.k8s.local", "--zones", "ams3");
+  const { stderr, refusal } = await keelson("create", "cluster", "a-b.c.k8s.local", "--zones", "ams3");
+  expect(stderr + refusal).toMatch(/is also that of a.b-c.*Rename the one that is not yet deployed\.$/ms);
+});
+
 test("without a token, it says how to do without the look-up", async () => {
   vi.stubEnv("DIGITALOCEAN_TOKEN", "");
   vi.stubEnv("DIGITALOCEAN_ACCESS_TOKEN", "");

@@ -17,6 +17,8 @@ export function clusterFacts(topology: Topology, context: Context): DigitalOcean
 function checkStore(topology: Topology, context: Context): void {
   const { region, store } = topology;
   const { place, problems } = context;
+  // The zone is at fault, which is reported.
+  if (region === "") return;
   const spacesRegion = spacesRegionOf(topology);
   if (store.bucket !== null) {
     checkNotForNodes(topology, store.bucket, place.at("configBase"), context);

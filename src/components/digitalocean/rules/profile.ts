@@ -32,6 +32,8 @@ export const profile: CloudProfile = {
   newCluster: {},
   machineTypes: { master: "s-2vcpu-4gb-amd", node: "s-2vcpu-4gb-amd" },
   images: { amd64: "ubuntu-24-04-x64" },
+  // A slug has a dash in the release's number, which the shared check does not expect.
+  unsupportedImages: /^ubuntu-(?!24-04)\d\d-\d\d-/,
   architectureOf: () => "amd64",
   machineSize: dropletSize,
   localRootDiskGiB: (machineType) => dropletSize(machineType)?.diskGiB,

@@ -64,18 +64,32 @@ export function resolveOctavia(topology: Topology, context: Context, ofRouter: F
   const network = written.floatingNetworkID || written.floatingNetwork || null;
   const isRouters = network === null || network === ofRouter?.network;
   const subnet = written.floatingSubnet || (isRouters ? (ofRouter?.subnet ?? null) : null);
+  const floatingIps = network || subnet || ofRouter ? { network: network ?? ofRouter?.network ?? null, subnet } : null;
+  const apiSubnet = resolveApiSubnet(topology, context);
+  if (!floatingIps) warnOfHiddenApi(topology, apiSubnet, context);
   return {
     provider: written.provider === RETIRED_PROVIDER ? null : written.provider || null,
     keepsSourceAddress: isOvn,
     method: resolveMethod(written.method, isOvn, place.at("method"), context),
     flavorId: written.flavorID || null,
-    floatingIps: network || subnet || ofRouter ? { network: network ?? ofRouter?.network ?? null, subnet } : null,
-    apiSubnet: resolveApiSubnet(topology, context),
+    floatingIps,
+    apiSubnet,
     subnetId: written.subnetID || null,
     managesSecurityGroups: managesSecurityGroups(spec),
     ingressHostnameSuffix: written.enableIngressHostname ? (written.ingressHostnameSuffix ?? "nip.io") : null,
     monitor: resolveMonitor(context),
   };
+}
+
+/** In existing subnets, nothing gets a floating IP unless the manifest says where from. */
+function warnOfHiddenApi({ api, network }: Topology, subnet: string | null, { place, problems }: Context): void {
+  const isPrivate = network.subnets.some(({ name, type }) => name === subnet && type === "Private");
+  if (!isPrivate || api.balancer?.internal) return;
+  problems.warn(
+    place.at("api", "loadBalancer"),
+    `no external network is named, so the public load balancer has only an address in the private subnet ${subnet}`,
+    "Name one in cloudConfig.openstack.router.externalNetwork (--os-ext-net), or make the load balancer Internal.",
+  );
 }
 
 function resolveMethod(written: string | undefined, isOvn: boolean, at: Place, { problems }: Context): string {

@@ -41,7 +41,9 @@ export function planGroup(subject: Subject, request: GroupRequest): Plan {
     const tree = copyOfGroup(subject, copied, name, spec, place);
     return { extensions: recordRanges(subject), documents: [{ tree, beside: model.document }], notes: [] };
   };
-  const machineType = request.machineType ?? copied?.machineType;
+  // Where each site has its own types, the other nodes' is one that exists.
+  const typeModel = copied ?? (subject.cloud.machineTypes.node === undefined ? model : undefined);
+  const machineType = request.machineType ?? typeModel?.machineType;
   const architecture = subject.cloud.architectureOf(machineType ?? subject.cloud.machineTypes.node ?? "");
   // An image that all such nodes share is the cluster's choice, and the channel's is a guess.
   const images = sortedSet(

@@ -6,18 +6,20 @@ import type { Cloud } from "../../cloud.js";
 import { cloudNamed } from "../../clouds.js";
 import { type Cause, objectClaims, resourceClaims, stateClaims } from "../../name-claims.js";
 
-const RENAME =
-  "Rename the one that is not yet deployed. If they are in different accounts, state both in spec.keelson.";
+const RENAME = "Rename the one that is not yet deployed.";
+const OR_STATE_ACCOUNTS = "If they are in different accounts, state both in spec.keelson.";
 
 export function nameClaimsOf(topology: Topology): NameClaim[] {
   const cloud = cloudNamed(topology.cloud);
   if (!cloud) return [];
   const records = recordsOf(topology);
+  // Where the provider has no settings, only the caller's credentials say which account it is.
+  const remedy = cloud.profile.providerFields.length > 0 ? `${RENAME} ${OR_STATE_ACCOUNTS}` : RENAME;
   const graph = cloud.deploy?.buildGraph(topology, { withoutBoot: true });
   const ofResources = graph
     ? resourceClaims(graph, ({ name }, { component }) => {
         const field = component.name === undefined ? inCluster() : inGroup(component.name);
-        return records.get(name) ?? givenId(topology, name) ?? { field, remedy: RENAME };
+        return records.get(name) ?? givenId(topology, name) ?? { field, remedy };
       })
     : [];
   return [
