@@ -242,8 +242,10 @@ describe("signing in", () => {
     [/cannot sign in with v3oidcpassword.*application credential/s, { CLOUD: "work", AUTH_TYPE: "v3oidcpassword" }],
     [/absent.yaml/, { CLIENT_CONFIG_FILE: "absent.yaml" }],
     [/^broken.yaml: error: line 2 is not valid YAML\n {2}Mend it.$/, { CLIENT_CONFIG_FILE: "broken.yaml" }],
+    [/^star.yaml: error: an alias .* be resolved\n {2}Put .* in quotes.$/, { CLIENT_CONFIG_FILE: "star.yaml" }],
   ])("says %s", async (message, variables) => {
     put("clouds.yaml", `clouds: {work: {auth: {auth_url: "${origin}"}}, other: {}}`);
+    put("star.yaml", "clouds:\n  work:\n    password: *secret\n");
     put("broken.yaml", "clouds:\n  password: a: secret\n");
     environment(variables);
     expect(await refusal(read())).toMatch(message);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import * as z from "zod";
 import { InputError, Place } from "../../../base/problems.js";
 import { chooseFrom } from "../../../base/suggest.js";
@@ -81,8 +81,18 @@ function readClouds(stem: string, variables: Variables, override = ""): { path: 
   // The parser's own message quotes the line, which may hold a password.
   if (fault)
     throw InputError.at(Place.ofOption(path), `line ${fault.linePos?.[0].line ?? 1} is not valid YAML`, "Mend it.");
-  const content = mapping.safeParse(document.toJS()).data;
+  const content = mapping.safeParse(contentOf(document, path)).data;
   return { path, clouds: mapping.safeParse(content?.clouds ?? content?.["public-clouds"]).data ?? {} };
+}
+
+function contentOf(document: Document, path: string): unknown {
+  try {
+    return document.toJS();
+  } catch {
+    // Its message names the alias, which may be a password that starts with an asterisk.
+    const remedy = "Put any value that starts with * in quotes.";
+    throw InputError.at(Place.ofOption(path), "an alias or a merge in it cannot be resolved", remedy);
+  }
 }
 
 /** An entry with the keys of its `auth` beside the others, and underscores for hyphens. */
