@@ -7,9 +7,11 @@ import { kindAskedFor, kindOf, services } from "../../components/kinds.js";
 import { createAnyCluster } from "../../create/any.js";
 import { chooseCloud } from "../../create/cloud.js";
 import { validOptions } from "../../create/implied.js";
-import type { OptionName } from "../../create/options.js";
+import { inheritedSpec } from "../../create/inherit.js";
+import type { CreateOptions, OptionName } from "../../create/options.js";
 import { Report } from "../../create/report.js";
 import type { SourceDocument } from "../../manifest/parse.js";
+import { textAt } from "../../manifest/tree.js";
 import { platformInStacks } from "../../workspace/load.js";
 import { warningsOnCreated } from "../standing.js";
 import { print, printProblems } from "../terminal.js";
@@ -61,6 +63,13 @@ export async function runCreateCluster(argument: string | undefined, command: Co
   else print(`\nKeelson can describe and validate a cluster on ${topology.cloud}, but cannot render it yet.`);
 }
 
+/** Whether the cluster gets a key that the cloud has already, by `--set` or from the Platform. */
+function namesKeyPair(options: Partial<CreateOptions>, platform: readonly SourceDocument[]): boolean {
+  if (options.set?.some((edit) => /^(cluster\.)?spec\.sshKeyName=/.test(edit))) return true;
+  const inherited = inheritedSpec("Cluster", options, platform);
+  return inherited !== undefined && textAt(inherited, "sshKeyName") !== undefined;
+}
+
 /** Turns flags, the environment, files and the cloud's answers into the options of `createCluster`. */
 async function gatherOptions(
   argument: string | undefined,
@@ -69,25 +78,25 @@ async function gatherOptions(
   problems: Problems,
 ): Promise<{ options: object; report: Report }> {
   const [name, state] = [flags.text("name"), flags.text("state")];
-  const namesKeyPair = flags.repeated("set")?.some((edit) => /^(cluster\.)?spec\.sshKeyName=/.test(edit));
   const kind = kindAskedFor({ cloud: flags.text("cloud") });
   // A managed service or a copy has no use for the defaults that the environment offers, and must not be warned of them.
   const onlyFlags = isCopy || kind.service !== null;
-  const defaultKey =
-    flags.text("sshPublicKey") === undefined && !namesKeyPair && !onlyFlags ? defaultKeyFile() : undefined;
-  const keyFile = flags.text("sshPublicKey") || defaultKey;
   const { KOPS_CLUSTER_NAME, KOPS_STATE_STORE } = process.env;
 
   // A problem with a value that no flag gave names where it did come from.
   const origins: Partial<Record<OptionName, string>> = {
     name: name ? undefined : argument ? "NAME" : KOPS_CLUSTER_NAME ? "KOPS_CLUSTER_NAME" : "NAME or --name",
     state: state === undefined ? "KOPS_STATE_STORE" : undefined,
-    sshPublicKey: defaultKey && `--ssh-public-key (by default ${defaultKey})`,
   };
   const report = new Report(problems, (option) => origins[option] ?? flags.nameOf(option));
 
   const labels = parseLabels("labels", flags.repeated("labels") ?? [], report);
-  const implied = kind.impliedOptions(validOptions({ ...flags.all(), labels }), platform);
+  const valid = validOptions({ ...flags.all(), labels });
+  const implied = kind.impliedOptions(valid, platform);
+  const hasKey = flags.text("sshPublicKey") !== undefined || namesKeyPair(valid, platform);
+  const defaultKey = hasKey || onlyFlags ? undefined : defaultKeyFile();
+  const keyFile = flags.text("sshPublicKey") || defaultKey;
+  origins.sshPublicKey = defaultKey && `--ssh-public-key (by default ${defaultKey})`;
   const project = isCopy || implied.project ? undefined : await projectOption(flags, report);
   origins.project = project?.origin;
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
@@ -71,4 +71,20 @@ test("the next steps name the token, and the SSH key that the team may have", as
     /sshKeyName.*digitalocean_cluster_token/s,
   );
   expect(await stepsOf("b.k8s.local")).not.toContain("sshKeyName");
+});
+
+test.each([
+  ["prod", false],
+  ["test", true],
+])("the key in ~/.ssh is taken only if the Platform names none: stage=%s", async (stage, isTaken) => {
+  const defaults = [{ selector: { stage: "prod" }, cluster: { sshKeyName: "team" } }];
+  for (const folder of [".ssh", "stacks"]) mkdirSync(folder, { recursive: true });
+  writeFileSync(".ssh/id_rsa.pub", sshKey(1));
+  writeFileSync(
+    "stacks/platform.yaml",
+    JSON.stringify({ apiVersion: "keelson/v1", kind: "Platform", spec: { defaults } }),
+  );
+  const flags = ["--zones=ams3", `--labels=stage=${stage}`, "--dry-run", "-o", "yaml"];
+  const { code, stdout } = await keelson("create", "cluster", "a.k8s.local", ...flags);
+  expect([code, stdout.includes("SSHCredential")]).toEqual([0, isTaken]);
 });
