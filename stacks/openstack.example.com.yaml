@@ -139,6 +139,9 @@ spec:
 apiVersion: kops.k8s.io/v1alpha2
 kind: InstanceGroup
 metadata:
+  annotations:
+    # For a virtual IP that moves between the nodes.
+    openstack.kops.io/allowedAddressPair/0: 10.30.63.250
   labels:
     kops.k8s.io/cluster: openstack.example.com
   name: nodes

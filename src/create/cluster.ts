@@ -53,7 +53,10 @@ export function draftCluster(options: CreateOptions, layout: Layout, report: Rep
       // Only a network that was chosen can clash with the default range for pods.
       nonMasqueradeCIDR: networkCidr === undefined ? undefined : from("networkCidr", undefined),
       subnets: from("zones", layout.subnets.drafts),
-      networking: from("networking", draftNetworking(options.networking, layout.cloud, report)),
+      networking: from(
+        "networking",
+        draftNetworking(options.networking ?? layout.cloud.newCluster.networking, layout.cloud, report),
+      ),
       kubeProxy: options.networking === "cilium-eni" ? from("networking", { enabled: false }) : undefined,
       topology: topology(options),
 

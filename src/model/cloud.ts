@@ -2,7 +2,7 @@ import type { Place, Problems } from "../base/problems.js";
 import type { Channel, DefaultImages } from "../catalog/channel.js";
 import type { GpuHardware } from "../catalog/nvidia.js";
 import type { Release } from "../catalog/programs.js";
-import type { OptionName } from "../create/options.js";
+import type { Networking, OptionName } from "../create/options.js";
 import type { ClusterManifest, Placed } from "../manifest/cluster-manifest.js";
 import type { ClusterSpec } from "../manifest/kops/cluster.js";
 import type { InstanceGroupSpec } from "../manifest/kops/instance-group.js";
@@ -44,6 +44,8 @@ export interface CloudProfile {
     readonly newNetwork?: ClusterSpec["keelson"];
     /** What goes with a `discoveryStore`. */
     readonly discovery?: ClusterSpec["serviceAccountIssuerDiscovery"];
+    /** In place of the pod network that a manifest gets by default. */
+    readonly networking?: Networking;
     readonly weaveMtu?: number;
     /** It gets a subnet for each zone, as in kOps, although the cloud's subnets span the region. */
     readonly subnetPerZone?: true;

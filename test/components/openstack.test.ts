@@ -104,6 +104,10 @@ describe("the network", () => {
     expect(admitted("masters", 6443)).toEqual(sources);
   });
 
+  test("has an overlay unless a new cluster asks for routes", () => {
+    expect(draft(OPENSTACK).spec.networking).toEqual({ cilium: {} });
+  });
+
   test("has no rule that Neutron would refuse as a duplicate, or store in another form", () => {
     const options = { ...octavia, osOctaviaProvider: "ovn", networking: "cni", adminAccess: ["10.0.32.0/19", "::/0"] };
     const rules = built(options).all("openstack_networking_secgroup_rule_v2");

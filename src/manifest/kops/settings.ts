@@ -120,7 +120,7 @@ export const settings = z.object({
     .boolean()
     .optional()
     .describe(
-      "Makes a plan list configBase, and fail if kOps keeps a cluster there. create cluster sets it. Default: true only with kOps' creationTimestamp and no spec.keelson.",
+      "Makes a plan list configBase, and fail if kOps keeps a cluster there. On OpenStack a plan cannot, and only the operating commands check. create cluster sets it. Default: true only with kOps' creationTimestamp and no spec.keelson.",
     ),
   storeRegion: z.string().optional().describe("The region of the bucket in configBase. Default: the cluster's."),
   storeKmsKey: z

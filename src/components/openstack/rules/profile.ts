@@ -36,6 +36,8 @@ export const profile: CloudProfile = {
   },
   newCluster: {
     subnetPerZone: true,
+    // A project's network usually has an MTU below kubenet's 1,500, and its router has room for few routes.
+    networking: "cilium",
     cloudConfig: {
       osExtNet: "openstack.router.externalNetwork",
       osExtSubnet: "openstack.router.externalSubnet",

@@ -53,7 +53,7 @@ export function warnOfUnused(topology: OpenStackTopology, context: Context): voi
       );
     }
   }
-  if (store.refusesKops) {
+  if (store.refusesKops && context.manifest.cluster.value.metadata.creationTimestamp) {
     const message = "a plan cannot list a Swift container, so it will not notice a cluster of kOps' in this folder";
     const remedy =
       "Keelson builds a new cluster, so give it a folder of its own. Then set keelson.refuseKopsStore to false.";
