@@ -123,7 +123,8 @@ function hintOf(source: string): string {
   const [, list, member] = /^\[for .*?\.(\w+) : .*\.(\w+)$/.exec(source) ?? [];
   if (list) return `${list}_${member}`;
   const [, type, name = "", attribute] = /^(?:data\.)?[a-z\d]+_(\w+)\.([\w-]+)\.(\w+)(?:\[0\])?$/.exec(source) ?? [];
-  return type ? `${type}_${withoutCluster(name)}_${attribute}` : "value";
+  // Of a type such as `networking_port_v2`, the service and its version say nothing.
+  return type ? `${type.replace(/^\w+_([a-z]+)_v\d$/, "$1")}_${withoutCluster(name)}_${attribute}` : "value";
 }
 
 /** What the owners' names begin with, and the argument, unless the text is all that its owner holds. */
