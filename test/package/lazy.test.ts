@@ -25,7 +25,9 @@ function workOf(...words) {
       .filter(({ functionName, ranges }) => functionName.endsWith("$first") && ranges[0].count > 0)
       .map(({ ranges: [{ startOffset, endOffset }] }) => source.slice(startOffset, endOffset));
   });
-  return { parts: scripts.map(({ url }) => basename(url, ".js")), constants };
+  // The build wraps long lines, even within a string.
+  const unwrapped = constants.map((text) => text.replaceAll("\\\n", ""));
+  return { parts: scripts.map(({ url }) => basename(url, ".js")), constants: unwrapped };
 }
 
 test("a cloud's catalogues are evaluated only for its own clusters", () => {
