@@ -5,7 +5,7 @@ import { commandReference, leafCommands } from "./commands.js";
 import { commandsIn, PAGES, tokensOf, transcript } from "./markdown.js";
 
 /** Flags of other programs, which the manual names on their own. */
-const OTHER_FLAGS = ["--minimal-action"];
+const OTHER_FLAGS = ["--refresh", "--minimal-action"];
 
 /** Prose may name a command without its arguments, or a group of commands. */
 const INCOMPLETE = ["missingArgument", "missingMandatoryOptionValue", "optionMissingArgument", "help"];
