@@ -155,7 +155,7 @@ function etcdClusters(options: CreateOptions, masters: readonly Master[]): Draft
       name: member,
       instanceGroup: group,
       volumeType: from("etcdStorageType", options.etcdStorageType),
-      encryptedVolume: options.encryptEtcdStorage,
+      encryptedVolume: from("encryptEtcdStorage", options.encryptEtcdStorage),
       kmsKeyId: from("kmsKey", options.encryptEtcdStorage === false ? undefined : options.kmsKey),
     })),
   );

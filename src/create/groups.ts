@@ -42,8 +42,8 @@ export function draftGroups(options: CreateOptions, { cloud, masters, subnets }:
   const bastions = group(options, "bastions", {
     ...one,
     role: "Bastion",
-    // Where each site has its own types, the nodes' is one that exists.
-    machineType: cloud.machineTypes.bastion === undefined ? from("bastion", nodeSizes[0]) : undefined,
+    // Where each site has its own types, the nodes' is one that exists. A Platform's default comes first.
+    machineType: cloud.machineTypes.bastion === undefined ? nodeSizes[0] : undefined,
     image: image(options, "bastion"),
     ...subnets.forBastions,
   });

@@ -91,6 +91,8 @@ export interface CloudProfile {
   volumeTypeFor(machineType: string): string;
   /** Its load balancers pass packets through unchanged, so they listen on the port that the machines do. */
   readonly loadBalancersKeepPort: boolean;
+  /** A load balancer is in one subnet, from which it reaches every zone. */
+  readonly loadBalancersUseOneSubnet?: true;
   /** A bastion keeps a public address of its own when it is replaced, so it needs no load balancer. */
   readonly directBastion?: true;
   /**

@@ -65,6 +65,9 @@ function checkEdgeZones({ cloud, problems }: Context, subnets: readonly Subnet[]
 function suitableSubnets({ cloud }: Context, { network, internal, targets }: SubnetChoice): LoadBalancerSubnet[] {
   const preferred = internal ? "Private" : "Utility";
   const used = new Set(targets.flatMap((group) => group.subnets));
+  if (cloud.profile.loadBalancersUseOneSubnet && used.size > 0) {
+    return [...used].slice(0, 1).map((name) => ({ name, addressId: null, privateAddress: null }));
+  }
   const rank = ({ type, name }: Subnet): number => (type === preferred ? 0 : 2) + (used.has(name) ? 0 : 1);
   const isAnywhere = internal || cloud.profile.subnetSpan === "region";
   const candidates = network.subnets.filter(({ type }) => isAnywhere || type !== "Private");

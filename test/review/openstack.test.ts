@@ -78,3 +78,12 @@ test("a credential's new permissions are called access rules", () => {
   const review = reviewEdit(DIRECT, ({ spec }) => (spec.keelson.etcd = { backup: { copyTo: { url: "swift://far" } } }));
   expect(messageOf(review, "access-widened:iam")).toMatch(/^New access rules for masters/);
 });
+
+test("a subnet that the nodes have left does not hold the load balancer", () => {
+  const review = reviewEdit(
+    BALANCED,
+    ({ spec }) => spec.subnets.pop(),
+    ({ spec }) => spec.subnets.push({ name: "old", zone: "z2", type: "Private", cidr: "10.0.192.0/19" }),
+  );
+  expect(review).toMatchObject({ dangers: [], warnings: ["network-replaced:old"] });
+});

@@ -3,16 +3,16 @@ import { createCluster } from "../../../src/create/create.js";
 import { lookUpNetwork, type NetworkFinder } from "../../../src/create/look-up.js";
 import { Report } from "../../../src/create/report.js";
 import { enter, keelson } from "../../support/cli.js";
-import { manifest, OPENSTACK, type Options } from "../../support/clusters.js";
+import { type Edit, manifest, OPENSTACK, type Options } from "../../support/clusters.js";
 
 const [NETWORK, SUBNET] = [1, 2].map((digit) => `${digit}a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f9`);
 const name = "demo.example.com";
 
 const create = (options: Options) => createCluster({ name, ...OPENSTACK, networking: "cilium", ...options });
 
-async function topologyAfter(options: Options, ...command: string[]) {
-  enter({ "stacks/demo.yaml": manifest(() => {}, { ...OPENSTACK, ...options }) });
-  expect(await keelson(...command, `--name=${name}`, "--yes")).toMatchObject({ code: 0 });
+async function topologyAfter(options: Options, command: string, edit: Edit = () => {}) {
+  enter({ "stacks/demo.yaml": manifest(edit, { ...OPENSTACK, ...options }) });
+  expect(await keelson(...command.split(" "), `--name=${name}`, "--yes")).toMatchObject({ code: 0 });
   return [JSON.parse((await keelson("get", "topology", name, "-o", "json")).stdout)].flat()[0];
 }
 
@@ -50,6 +50,30 @@ test("an image of another system is not to be left to a default, since there is 
 });
 
 test("a new group takes the other nodes' flavor", async () => {
-  const { groups } = await topologyAfter({ nodeSize: "c2.xlarge" }, "add", "group", "batch");
+  const { groups } = await topologyAfter({ nodeSize: "c2.xlarge" }, "add group batch");
   expect(groups).toContainEqual(expect.objectContaining({ name: "batch", machineType: "c2.xlarge" }));
+});
+
+test.each<[string, Edit]>([
+  ["stated", () => {}],
+  ["implied", ({ spec }) => delete spec.api],
+  ["given an empty list", ({ spec }) => (spec.api.loadBalancer.subnets = [])],
+])("new masters leave a load balancer that is %s in its subnet", async (_, edit) => {
+  const { api, cloudFacts } = await topologyAfter({ zones: ["z2"], topology: "private" }, "add master z1,z3", edit);
+  expect([api.balancer.subnets.map(({ name }) => name), cloudFacts.octavia.apiSubnet]).toEqual([["z2"], "z2"]);
+});
+
+test("a new zone gives the load balancer no second subnet", async () => {
+  const pinned: Edit = ({ spec }) => (spec.api.loadBalancer.subnets = [{ name: "nova" }]);
+  const { api } = await topologyAfter({ topology: "private" }, "add zone z2", pinned);
+  expect(api.balancer.subnets).toHaveLength(1);
+});
+
+test("a bastion takes the Platform's flavor before the nodes'", async () => {
+  const defaults = [{ groups: { Bastion: { machineType: "m1.tiny" } } }];
+  enter({ "stacks/platform.yaml": JSON.stringify({ apiVersion: "keelson/v1", kind: "Platform", spec: { defaults } }) });
+  const flags =
+    `--cloud=openstack --zones=nova --network-cidr=10.0.0.0/16 --image=noble --master-size=big --node-size=big
+    --topology=private --bastion --ssh-public-key=`.split(/\s+/);
+  expect((await keelson("create", "cluster", name, ...flags)).stdout).toMatch(/^bastions +bastion +m1\.tiny/m);
 });

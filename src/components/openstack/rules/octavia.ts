@@ -100,13 +100,12 @@ function resolveMethod(written: string | undefined, isOvn: boolean, at: Place, {
 }
 
 /** Neutron's subnets span the region, so one is enough: the first master's, unless the manifest names another. */
-function resolveApiSubnet({ api, groups }: Topology, { spec, place, problems }: Context): string | null {
+function resolveApiSubnet({ api }: Topology, { spec, place, problems }: Context): string | null {
   if (!api.balancer) return null;
   if ((spec.api?.loadBalancer?.subnets?.length ?? 0) > 1) {
     problems.warn(place.at("api", "loadBalancer", "subnets"), "an Octavia load balancer uses one subnet", "Keep one.");
   }
-  const ofMasters = groups.flatMap(({ role, subnets }) => (role === "master" ? subnets : []));
-  return spec.api?.loadBalancer?.subnets?.[0]?.name ?? ofMasters[0] ?? null;
+  return spec.api?.loadBalancer?.subnets?.[0]?.name ?? api.balancer.subnets[0]?.name ?? null;
 }
 
 function resolveMonitor({ spec, place, problems }: Context): HealthMonitor {

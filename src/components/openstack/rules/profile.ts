@@ -55,6 +55,7 @@ export const profile: CloudProfile = {
   // Neutron's max_routes.
   podRoutes: 30,
   volumeTypeFor: () => SITE_VOLUME_TYPE,
+  loadBalancersUseOneSubnet: true,
   directBastion: true,
   lacksLoadBalancers,
   proxiesServices,

@@ -1,7 +1,8 @@
+import type { Edits, Extension } from "../../../add/edit.js";
 import type { MasterRequest, Plan } from "../../../add/request.js";
-import { amended, appending } from "../../../add/trees.js";
+import { amended, appending, setting } from "../../../add/trees.js";
 import { InputError, Place } from "../../../base/problems.js";
-import { nodeAt } from "../../../manifest/tree.js";
+import { fromValue, nodeAt } from "../../../manifest/tree.js";
 import { copyOfGroup, withoutDefaults } from "./group.js";
 import { hasZonalSubnets, type Subject } from "./subject.js";
 import { planSubnets } from "./subnets.js";
@@ -48,7 +49,22 @@ export function planMasters(subject: Subject, request: MasterRequest): Plan {
     const trees = added.map(({ group, member }) => amended(like, { instanceGroup: group, name: member }, place));
     return appending(subject.cluster, path, trees);
   });
-  return { extensions: [...plan.extensions, ...members], documents, notes: plan.notes };
+  const extensions = [...plan.extensions, ...members];
+  const kept = keepBalancerSubnet(subject, { extensions, documents }, place);
+  return { extensions: [...extensions, ...kept], documents, notes: plan.notes };
+}
+
+/** By default it is the first master's. A new master that sorts earlier would move it, which replaces the load balancer. */
+function keepBalancerSubnet(subject: Subject, edits: Edits, place: Place): Extension[] {
+  const { cluster, topology, cloud } = subject;
+  const name = topology.api.balancer?.subnets[0]?.name;
+  if (!cloud.loadBalancersUseOneSubnet || subject.after(edits).api.balancer?.subnets[0]?.name === name) return [];
+  // The manifest may lack the mappings around the field.
+  const path = ["spec", "api", "loadBalancer", "subnets"];
+  const missing = path.findIndex((_, index) => !nodeAt(cluster.tree, path.slice(0, index + 1)));
+  if (missing < 0) return appending(cluster, path, [fromValue({ name }, place.source)]);
+  const value = path.slice(missing + 1).reduceRight<unknown>((inner, key) => ({ [key]: inner }), [{ name }]);
+  return [setting(cluster, path.slice(0, missing + 1), fromValue(value, place.source))];
 }
 
 function newMastersIn({ groups, spec }: Subject, zones: readonly string[]): NewMaster[] {

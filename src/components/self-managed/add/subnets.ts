@@ -101,7 +101,8 @@ function newSubnets({ topology }: Subject, zones: string[], options: SubnetOptio
 }
 
 /** A load balancer that lists no subnets takes the new ones by itself. */
-function balancerSubnets({ cluster, spec, topology }: Subject, added: NewSubnet[], place: Place): Extension[] {
+function balancerSubnets({ cluster, spec, topology, cloud }: Subject, added: NewSubnet[], place: Place): Extension[] {
+  if (cloud.loadBalancersUseOneSubnet) return [];
   const [first] = spec.api?.loadBalancer?.subnets ?? [];
   const type = topology.network.subnets.find(({ name }) => name === first?.name)?.type;
   const items = added.filter((subnet) => subnet.type === type).map(({ name }) => fromValue({ name }, place.source));
