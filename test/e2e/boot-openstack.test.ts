@@ -1,14 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { etcdMembers, nodesOn } from "./lab/inspect.js";
+import { nodesOn } from "./lab/inspect.js";
 import { cluster, Lab } from "./lab/lab.js";
-import type { Machine } from "./lab/machine.js";
 import { OpenStack } from "./lab/openstack/cloud.js";
 import { Records } from "./lab/records.js";
-import { knockFrom, onlyMastersReachEtcd, onlyTheOfficeGetsIn } from "./lab/scenarios/firewall.js";
-import { deployWitnesses, kubeletsAnswer, podsReachOneAnother, witnessOn } from "./lab/scenarios/kubelets.js";
+import { onlyMastersReachEtcd, onlyTheOfficeGetsIn } from "./lab/scenarios/firewall.js";
+import { deployWitnesses, kubeletsAnswer, podsReachOneAnother } from "./lab/scenarios/kubelets.js";
 import { everyVolumeIsLost, snapshotNames } from "./lab/scenarios/restore.js";
 import { expectHealthy, goneOf, roll, staleMachines } from "./lab/scenarios/roll.js";
-import { expectSecret, succeed, writeSecret } from "./lab/scenarios/secrets.js";
+import { succeed } from "./lab/scenarios/secrets.js";
+import {
+  everyKeyIsRotated,
+  onlyMastersReadTheKeys,
+  podsMissTheUserData,
+  replacing,
+  statusGivesTheRemedy,
+} from "./lab/scenarios/standalone.js";
 import { story } from "./lab/story.js";
 import { labIsInstalled } from "./lab/toolset.js";
 import { inventory } from "./openstack/inventory.js";
@@ -19,18 +25,11 @@ import type { Terraform } from "./support/terraform.js";
 const canRun = labIsInstalled && openStackIsInstalled;
 const wholeRoll = { timeout: 1_500_000 };
 
+// No command is given --apply-command, so Keelson runs Terraform itself.
 describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stage openstack)", () => {
   let lab: Lab<OpenStack>;
   let terraform: Terraform;
   let records: Records;
-
-  const memberIds = (master: Machine) =>
-    Promise.all(["main", "events"].map(async (name) => (await etcdMembers(master, name)).map(({ ID }) => ID).sort()));
-  /** Keelson runs Terraform itself. The lab only starts and stops machines as Nova's servers come and go. */
-  const replacing = (...args: string[]) => {
-    const stopScaling = lab.keepScaling();
-    return succeed(lab, ...args).finally(stopScaling);
-  };
 
   story(async () => {
     lab = await Lab.create(OpenStack);
@@ -78,17 +77,7 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
   });
 
   test("a master's credential reads the cluster's keys, and a node's neither reads them nor writes", async () => {
-    const stored = [...(await lab.cloud.stored())];
-    const [key, keys] = stored.find(([each]) => each.endsWith("/keys.json"));
-    const [tokenKey] = stored.find(([each]) => each.endsWith("/token.json"));
-    const setUp = `set -a; source /etc/keelson/environment; cd /var/lib/keelson/boot/program
-      source common.sh; source cloud/store.sh; cd "$RUN_DIR"`;
-    const read = `${setUp}; store_find "$1" test; cat test`;
-    const denied = { status: 1, stderr: expect.stringContaining("the store answered 401") };
-
-    expect(await lab.first("master").run(read, key)).toBe(keys);
-    expect(await lab.first("node").attempt(read, key)).toMatchObject(denied);
-    expect(await lab.first("node").attempt(`${setUp}; store_put "$1" token.json`, tokenKey)).toMatchObject(denied);
+    await onlyMastersReadTheKeys(lab, "the store answered 401");
     lab.cloud.refusals.clear();
   });
 
@@ -103,37 +92,17 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
     expect([secrets.length, secrets.filter((secret) => ofNode.includes(secret)).length]).toEqual([3, 1]);
   });
 
-  test("pods cannot reach the user data in the metadata service", async () => {
-    const { gateway } = lab.testbed.site.network;
-    for (const machine of [lab.first("master"), lab.first("node")]) {
-      const wget = ["wget", "-qO-", "-T3", `http://${gateway}/openstack/latest/user_data`];
-
-      await expect(lab.kubectl("exec", await witnessOn(lab, machine), "--", ...wget)).rejects.toThrow("timed out");
-      expect(await knockFrom(machine, gateway, 80)).toBe("accepted");
-    }
-  });
+  test("pods cannot reach the user data in the metadata service", () =>
+    podsMissTheUserData(lab, "/openstack/latest/user_data"));
 
   test("a deleted master comes back with its address and data, by the command that status gives", async () => {
-    const [old, survivor] = lab.machines("master");
-    const members = await memberIds(survivor);
+    const old = lab.first("master");
     await lab.terminate(old);
     await lab.cloud.settled();
-    await records.write("without-a-master");
 
-    const status = await lab.operate(["status", cluster]);
-    const [, command = ""] = /keelson (rolling-update \S+ --yes)/.exec(status.stdout) ?? [];
-    expect(status, status.stdout).toMatchObject({ status: 2, stdout: expect.stringContaining(old.launch.hostname) });
-    expect(command, status.stdout).not.toBe("");
-    await replacing(...command.split(" "));
+    const replacement = await statusGivesTheRemedy(lab, records, old);
 
-    const replacement = lab.first("master");
-    expect(replacement.launch).toMatchObject({ group: old.launch.group, address: old.launch.address });
-    expect(replacement.launch.id).not.toBe(old.launch.id);
-    await records.write("after-a-master");
-    await records.expectIntact();
-    expect(await memberIds(replacement)).toEqual(members);
-    expect(await replacement.journal("keelson")).not.toContain("Formatting");
-    await expectHealthy(lab);
+    expect(replacement.launch.address).toBe(old.launch.address);
   });
 
   test("an apply of a new image and new credentials leaves every server running, and stale", async () => {
@@ -150,7 +119,7 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
   test("a rolling update replaces them all, and Terraform then plans no change", wholeRoll, async () => {
     const old = lab.machines();
 
-    await replacing(...roll);
+    await replacing(lab, ...roll);
 
     expect([goneOf(lab, old), await staleMachines(lab)]).toEqual([4, []]);
     await records.expectIntact();
@@ -171,17 +140,7 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
 
   test("with every etcd volume lost, a restore brings back what the last snapshot holds", () => everyVolumeIsLost(lab));
 
-  test("its keys are rotated", wholeRoll, async () => {
-    await writeSecret(lab, "first");
-    await lab.kubectl("delete", "pod", "restored");
-
-    await replacing("rotate", "all", cluster, "--yes", "--skip-backup", "--validation-timeout=5m");
-
-    await expect(lab.kubectl("get", "--raw", "/api")).rejects.toThrow(/Unauthorized|logged in|tls: /);
-    await lab.exportKubeconfig();
-    await expectSecret(lab, "first");
-    await expectHealthy(lab);
-  });
+  test("its keys are rotated", wholeRoll, () => everyKeyIsRotated(lab));
 
   test("delete cluster and a destroy leave nothing but another cluster's volume", async () => {
     const { member } = lab.cloud.project;
@@ -197,7 +156,7 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
     lab.edit({ "spec.keelson.deletionProtection": false });
     await lab.apply();
 
-    await replacing(...deletion);
+    await replacing(lab, ...deletion);
     expect(await terraform.destroy()).toMatchObject({ status: 0, stderr: "" });
 
     const left = Object.entries(await inventory(lab.cloud.project)).filter(([, names]) => names.length > 0);

@@ -44,6 +44,8 @@ export class OpenStack implements Cloud {
   private octavia: Octavia | undefined;
   /** Whether a request may have changed a server, port or volume since the last look. */
   private hasChanged = false;
+  /** By pods' range, the address of their machine. */
+  private readonly routes = new Map<string, string>();
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly site: Site) {}
@@ -68,7 +70,7 @@ export class OpenStack implements Cloud {
     return loadBalancerOf(made(this.octavia, "a load balancer"));
   }
 
-  /** A node may ask for a join token that is not there yet, so booting needs no refusal at all. */
+  /** Swift answers 404 for a join token that is not there yet, so booting meets no refusal. */
   get refusalsBeyondBooting(): string[] {
     return [...this.refusals];
   }
@@ -102,13 +104,18 @@ export class OpenStack implements Cloud {
     await this.lastTurn;
   }
 
+  /** Each master's controller asks, and asks again if Neutron is slow, so a route that is there costs nothing. */
   routePods(destination: string, nexthop: string): Promise<void> {
     return this.inTurn(async () => {
+      if (this.routes.get(destination) === nexthop) return;
       const machines = [...this.scaling.guests].flatMap(({ machine }) => machine ?? []);
-      const replaced = await routeAsController(machines, { destination, nexthop });
-      for (const route of replaced) await this.site.network.route(route.destination, null);
+      for (const replaced of await routeAsController(machines, { destination, nexthop })) {
+        this.routes.delete(replaced.destination);
+        await this.site.network.route(replaced.destination, null);
+      }
       await this.refresh();
       await this.site.network.route(destination, nexthop);
+      this.routes.set(destination, nexthop);
     });
   }
 
