@@ -18,6 +18,8 @@ export interface Comparison<Edit> {
   startCloud(): Promise<{ readonly env: Record<string, string>; stop(): unknown }>;
   /** Puts into the applied state what the real cloud would have reported, and its mock did not. */
   correctState?(applied: Case): void;
+  /** The probes that the provider plans as updates and cannot carry out, which the tables call replacements. */
+  readonly falseUpdates?: readonly string[];
 }
 
 /** For further tests of the same cluster. */
@@ -34,6 +36,7 @@ export function compareDiffsWithPlans<Edit>({
   manifest,
   startCloud,
   correctState,
+  falseUpdates = [],
 }: Comparison<Edit>): Compared {
   const names = Object.keys(edits);
   let workspace: Workspace;
@@ -94,7 +97,12 @@ export function compareDiffsWithPlans<Edit>({
   // The applied resources stand beside the probes, so this also shows that the unedited cluster has a clean plan.
   test.sequential("each argument updates or replaces its resource as the tables say", () => {
     expect(new Set(Object.values(probes.predicted))).toEqual(new Set(["update", "replace"]));
-    expect(probes.predicted).toEqual(ofProbes);
+    for (const address of falseUpdates)
+      expect([probes.predicted[address], ofProbes?.[address]]).toEqual(["replace", "update"]);
+    expect(probes.predicted).toEqual({
+      ...ofProbes,
+      ...Object.fromEntries(falseUpdates.map((address) => [address, "replace"])),
+    });
   });
 
   for (const [index, name] of names.entries()) {
