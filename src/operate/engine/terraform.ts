@@ -68,7 +68,7 @@ export class TerraformEngine implements Engine {
       }
       const { status } = await runEngine(
         this.#program,
-        this.words("apply", "-input=false", LOCK_TIMEOUT, file),
+        this.words("apply", "-input=false", "-no-color", LOCK_TIMEOUT, file),
         ON_STDERR,
       );
       if (status === 0) return;

@@ -34,7 +34,7 @@ echo "${name} $2" >> calls
 case $2 in
   plan) if [ -e master ]; then /bin/cp check.json "\${6#-out=}"; else /bin/cp make.json "\${6#-out=}"; fi ;;
   show) /bin/cat "$4" ;;
-  apply) echo "$5" > applied && [ -e "$5" ] && echo new > master ;;
+  apply) echo "$6" > applied && [ -e "$6" ] && echo new > master ;;
 esac`;
   put(`bin/${name}`, script);
   chmodSync(`bin/${name}`, 0o755);
