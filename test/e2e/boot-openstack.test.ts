@@ -135,7 +135,11 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
     expect((await inventory(lab.cloud.project)).application_credentials).toHaveLength(3);
     await succeed(lab, "backup", cluster);
     await expectHealthy(lab);
-    expect([await staleMachines(lab), [...lab.cloud.refusals]]).toEqual([[], []]);
+    // The provider tries to delete each old access rule, and Keystone keeps those that the new credentials share.
+    const refused = [...lab.cloud.refusals].filter(
+      (call) => !/^operator DELETE identity .*\/access_rules\//.test(call),
+    );
+    expect([await staleMachines(lab), refused]).toEqual([[], []]);
   });
 
   test("with every etcd volume lost, a restore brings back what the last snapshot holds", () => everyVolumeIsLost(lab));
