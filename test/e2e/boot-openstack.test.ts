@@ -149,6 +149,9 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
   test("delete cluster and a destroy leave nothing but another cluster's volume", async () => {
     const { member } = lab.cloud.project;
     const deletion = ["delete", "cluster", cluster, "--delete-volumes", "--delete-backups", "--yes"];
+    lab.edit({ "spec.keelson.deletionProtection": false });
+    await lab.apply();
+    // What the controllers would have made.
     const [subnet] = await member.list("network", "/v2.0/subnets?router:external=false");
     const service = `kube_service_${cluster}_default_shop`;
     const balancer = { name: service, tags: [service], vip_subnet_id: subnet.id };
@@ -157,8 +160,6 @@ describe.skipIf(!canRun)("servers that boot from OpenStack's real services (stag
       const claim = { name: owner, size: 1, metadata: { "cinder.csi.openstack.org/cluster": owner } };
       await member.create("block-storage", "/volumes", "volume", claim);
     }
-    lab.edit({ "spec.keelson.deletionProtection": false });
-    await lab.apply();
 
     await replacing(lab, ...deletion);
     expect(await terraform.destroy()).toMatchObject({ status: 0, stderr: "" });
