@@ -69,25 +69,30 @@ describe("letter case", () => {
 
   const EXAMPLES = readdirSync("stacks").filter((file) => file.endsWith(".yaml"));
 
-  function shouted(value, shape, path: string) {
-    if (Array.isArray(value)) return value.map((item) => shouted(item, childShape(shape, 0), path));
+  function shouted(value, shape, path: string, isPrivateCloud: boolean) {
+    if (Array.isArray(value)) return value.map((item) => shouted(item, childShape(shape, 0), path, isPrivateCloud));
     if (typeof value === "object" && value !== null) {
       return Object.fromEntries(
-        Object.entries(value).map(([key, inner]) => [key, shouted(inner, childShape(shape, key), `${path}.${key}`)]),
+        Object.entries(value).map(([key, inner]) => [
+          key,
+          shouted(inner, childShape(shape, key), `${path}.${key}`, isPrivateCloud),
+        ]),
       );
     }
     // In these, only a part is a host or a word.
     if (typeof value !== "string" || /[/:]/.test(value)) return value;
     // These may hold an ID.
     if (path.endsWith(".egress") || (path.endsWith(".dnsZone") && !value.includes("."))) return value;
-    return shape?.type === "enum" || (shape && spellingOf(shape)) || CLOUD_NAMES.test(path) ? swapCase(value) : value;
+    const isCloudName = !isPrivateCloud && CLOUD_NAMES.test(path);
+    return shape?.type === "enum" || (shape && spellingOf(shape)) || isCloudName ? swapCase(value) : value;
   }
 
   it.each(EXAMPLES)("makes no difference to %s", (file) => {
     const clean = parseDocuments(readFileSync(`stacks/${file}`, "utf8"), file, new Problems()).map(
       ({ value }) => value,
     );
-    const other = clean.map((value) => shouted(value, shapeOf(KINDS[value.kind]?.format.schema), ""));
+    const isPrivateCloud = clean.some(({ spec }) => spec?.cloudProvider === "openstack");
+    const other = clean.map((value) => shouted(value, shapeOf(KINDS[value.kind]?.format.schema), "", isPrivateCloud));
     expect(other).not.toEqual(clean);
     expect(resolved(other)).toEqual(resolved(clean));
   });
