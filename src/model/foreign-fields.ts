@@ -25,7 +25,8 @@ export function withoutForeignFields(
     for (const field of foreign) {
       const owners = all.filter(({ fields }) => fields[kind].includes(field)).map(({ title }) => title);
       for (const at of remove(spec, field.replaceAll("[]", ".[]").split("."), place.at("spec"))) {
-        problems.warn(at, `Keelson acts on this only on ${owners.join(" and ")}, not on ${own.title}`, "Remove it.");
+        const where = new Intl.ListFormat("en-GB").format(owners);
+        problems.warn(at, `Keelson acts on this only on ${where}, not on ${own.title}`, "Remove it.");
       }
     }
     return { value: { ...value, spec }, place };

@@ -10,6 +10,7 @@ import { readManifests } from "../../manifest/read.js";
 import { withNamesSpelt } from "../../model/cloud-spelling.js";
 import { imagesOf } from "../../model/images/list.js";
 import type { Topology } from "../../model/topology.js";
+import { listed } from "../../review/findings/wording.js";
 import { cloudNamed, clouds } from "../clouds.js";
 import type { Commands, Refusal } from "../commands.js";
 import type { ClusterKind } from "../kind.js";
@@ -55,7 +56,7 @@ function refusalToRender(topology: Topology): Refusal | null {
   if (cloud?.deploy) return null;
   const rendered = clouds.filter(({ deploy }) => deploy).map(({ profile }) => profile.title);
   return {
-    message: `Keelson cannot render ${cloud?.profile.title ?? topology.cloud} clusters yet, only those on ${rendered.join(" and ")}`,
+    message: `Keelson cannot render ${cloud?.profile.title ?? topology.cloud} clusters yet, only those on ${listed(rendered)}`,
     remedy: "validate and get topology work for this cluster. To render others, name their manifests without this one.",
   };
 }
