@@ -32,6 +32,9 @@ test("Terraform validates all that the conformance suites render, and its HCL re
   skip(!existsSync(conformance), "../shared/conformance is absent");
   const rendered = scratchFolder("rendered");
   const keeper = join(import.meta.dirname, "support/keep-rendered.mjs");
+  const workspace = new Workspace();
+  // Some cases edit the examples.
+  cpSync(join(repository, "stacks"), workspace.path("stacks"), { recursive: true });
   const outcome = await attempt(
     "node",
     [
@@ -47,7 +50,7 @@ test("Terraform validates all that the conformance suites render, and its HCL re
       "render/openstack",
       "render/digitalocean",
     ],
-    { cwd: new Workspace().folder, env: { CONFORMANCE: conformance, RENDERED: rendered } },
+    { cwd: workspace.folder, env: { CONFORMANCE: conformance, RENDERED: rendered } },
   );
   const names = readdirSync(rendered);
   expect(names.length, outcome.stderr).toBeGreaterThan(0);

@@ -39,7 +39,7 @@ export function register(
   transforms: Transforms,
   given: ReadonlyMap<string, pulumi.ProviderResource> = new Map(),
 ): Registered {
-  // First, so that nothing is deployed if one is missing.
+  // First, so that nothing is deployed if one is missing or bad.
   const secrets = new Map(secretInputsOf(graph).map((input) => [input.name, readSecret(input)]));
   // An Output has a property for each of its value's, so resources and look-ups are read alike.
   const registered = new Map<Address, object>();
@@ -55,7 +55,6 @@ export function register(
     const own = given.get(provider.name);
     return own ? [checkGiven(cluster, graph, provider, own)] : [];
   });
-  for (const secret of secrets.values()) checks.push(secret.apply(() => undefined));
   const listing = graph.guards?.listing;
   if (listing) checks.push(checkListing(cluster, listing, providers.get(graph.providers[0].name)));
   const agreement = checks.length > 0 ? pulumi.all(checks).apply((): pulumi.Resource[] => []) : undefined;
