@@ -4,6 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { formatProblem, InputError, Place } from "../base/problems.js";
 import { chooseFrom } from "../base/suggest.js";
 import { Cluster } from "../library/pulumi.js";
+import { withoutStack } from "../targets/pulumi/apply.js";
 import { loadTopologies } from "../workspace/load.js";
 
 /** Pulumi calls a default export, and makes the stack's outputs of its result. */
@@ -11,8 +12,8 @@ export default function program(): Cluster["outputs"] {
   try {
     return deploy(pulumi.getStack());
   } catch (error) {
-    // Pulumi prints a RunError without a stack trace.
-    throw error instanceof InputError ? new pulumi.RunError(error.message) : error;
+    // Pulumi prints a RunError without a stack trace, but colours that trace all the same.
+    throw error instanceof InputError ? withoutStack(new pulumi.RunError(error.message)) : error;
   }
 }
 

@@ -5,7 +5,7 @@ import { InputError } from "../../base/problems.js";
  * No program can catch a user's mistake that is found while it deploys, and Pulumi prints it. So it loses its stack,
  * which is noise, and which Node 20 takes most of a minute to colour when it has a frame of Pulumi's `apply`.
  */
-export function withoutStack(error: InputError): InputError {
+export function withoutStack<Mistake extends Error>(error: Mistake): Mistake {
   error.stack = undefined;
   return error;
 }

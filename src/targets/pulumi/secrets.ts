@@ -2,6 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { InputError, Place } from "../../base/problems.js";
 import { SECRET_SHAPE } from "../../graph/secrets.js";
 import type { SecretInput } from "../../graph/value.js";
+import { withoutStack } from "./apply.js";
 
 /** From the project's configuration. It is a secret to Pulumi even if it was set without `--secret`. */
 export function readSecret({ name, description }: SecretInput): pulumi.Output<string> {
@@ -10,8 +11,9 @@ export function readSecret({ name, description }: SecretInput): pulumi.Output<st
   const secret = new pulumi.Config().get(name);
   if (secret === undefined) {
     const remedy = `Run pulumi config set --secret ${name}. ${description}`;
-    throw InputError.at(place, "the stack's configuration lacks this secret", remedy);
+    throw withoutStack(InputError.at(place, "the stack's configuration lacks this secret", remedy));
   }
   if (new RegExp(SECRET_SHAPE.pattern).test(secret)) return pulumi.secret(secret);
-  throw InputError.at(place, "the value is empty, or has a character that no token has", SECRET_SHAPE.remedy);
+  const message = "the value is empty, or has a character that no token has";
+  throw withoutStack(InputError.at(place, message, SECRET_SHAPE.remedy));
 }
