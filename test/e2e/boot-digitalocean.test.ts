@@ -16,6 +16,7 @@ import { succeed } from "./lab/scenarios/secrets.js";
 import * as standalone from "./lab/scenarios/standalone.js";
 import { story } from "./lab/story.js";
 import { isLongLab } from "./lab/toolset.js";
+import { run } from "./support/command.js";
 
 const wholeRoll = { timeout: 1_500_000 };
 const USER_DATA = "/metadata/v1/user-data";
@@ -172,7 +173,12 @@ describe.skipIf(!isLongLab)("droplets that boot from a stand-in for DigitalOcean
     await eventually(async () => expect(account.volumes.filter(({ holder }) => holder)).toEqual([]));
     engine.destroy(file);
     expect([account.volumes, [...spaces.buckets.keys()]]).toEqual([[theirs], [offsite]]);
-    expect(await succeed(lab, ...deletion)).toContain(`Nothing of ${cluster} is left`);
+    // Not through the lab, which would look for the load balancer.
+    const again = await run("node", ["dist/keelson.js", ...deletion], {
+      cwd: lab.workspace.folder,
+      env: lab.cloud.operator,
+    });
+    expect(again).toContain(`Nothing of ${cluster} is left`);
   });
 });
 
