@@ -1,3 +1,4 @@
+import { listed } from "../base/listed.js";
 import { memoised } from "../base/memo.js";
 import { sortedSet } from "../base/order.js";
 import type { Place, Problems } from "../base/problems.js";
@@ -25,8 +26,7 @@ export function withoutForeignFields(
     for (const field of foreign) {
       const owners = all.filter(({ fields }) => fields[kind].includes(field)).map(({ title }) => title);
       for (const at of remove(spec, field.replaceAll("[]", ".[]").split("."), place.at("spec"))) {
-        const where = new Intl.ListFormat("en-GB").format(owners);
-        problems.warn(at, `Keelson acts on this only on ${where}, not on ${own.title}`, "Remove it.");
+        problems.warn(at, `Keelson acts on this only on ${listed(owners)}, not on ${own.title}`, "Remove it.");
       }
     }
     return { value: { ...value, spec }, place };

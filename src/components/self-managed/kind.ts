@@ -1,3 +1,4 @@
+import { listed } from "../../base/listed.js";
 import type { Problems } from "../../base/problems.js";
 import { createFromUnchecked } from "../../create/create.js";
 import { impliedOptions } from "../../create/implied.js";
@@ -10,7 +11,6 @@ import { readManifests } from "../../manifest/read.js";
 import { withNamesSpelt } from "../../model/cloud-spelling.js";
 import { imagesOf } from "../../model/images/list.js";
 import type { Topology } from "../../model/topology.js";
-import { listed } from "../../review/findings/wording.js";
 import { cloudNamed, clouds } from "../clouds.js";
 import type { Commands, Refusal } from "../commands.js";
 import type { ClusterKind } from "../kind.js";

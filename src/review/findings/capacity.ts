@@ -1,8 +1,9 @@
+import { listed } from "../../base/listed.js";
 import type { GroupSummary } from "../kind-review.js";
 import { hasRole } from "../roles.js";
 import type { Finding } from "../types.js";
 import { type Comparison, danger, destroyed, nameReader, resourcesOf, warning } from "./comparison.js";
-import { listed, machines, sentences } from "./wording.js";
+import { machines, sentences } from "./wording.js";
 
 /** Masters are left out, since losing one is a matter of quorum. */
 export function judgeCapacity(comparison: Comparison): Finding[] {

@@ -1,8 +1,9 @@
+import { listed } from "../../base/listed.js";
 import type { SubnetSummary } from "../kind-review.js";
 import { hasRole } from "../roles.js";
 import type { Finding } from "../types.js";
 import { type Comparison, danger, destroyed, nameReader, resourcesOf, warning } from "./comparison.js";
-import { describeLoss, listed, MOVE_WORKLOADS } from "./wording.js";
+import { describeLoss, MOVE_WORKLOADS } from "./wording.js";
 
 /** `changesNetwork` is what the kinds of cluster say. A finding about the whole network stands for its subnets. */
 export function judgeNetwork(comparison: Comparison, changesNetwork: boolean): Finding[] {

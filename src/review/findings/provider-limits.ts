@@ -1,3 +1,4 @@
+import { listed } from "../../base/listed.js";
 import { groupBy } from "../../base/order.js";
 import type { Name } from "../../providers/resource-spec.js";
 import { items } from "../../providers/values.js";
@@ -15,7 +16,6 @@ import {
   type Side,
   warning,
 } from "./comparison.js";
-import { listed } from "./wording.js";
 
 /** Edits that a provider accepts, but does not or cannot carry out. */
 export function judgeProviderLimits(comparison: Comparison): Finding[] {

@@ -1,3 +1,4 @@
+import { listed } from "../../base/listed.js";
 import { sortedSet } from "../../base/order.js";
 import { isSame } from "../../base/record.js";
 import { providers } from "../../providers/index.js";
@@ -5,7 +6,6 @@ import type { ProviderPack } from "../../providers/provider.js";
 import { block, type JsonObject, members } from "../../providers/values.js";
 import type { Finding } from "../types.js";
 import { danger, note, warning } from "./comparison.js";
-import { listed } from "./wording.js";
 
 /** One side's Terraform files, parsed. */
 export interface TerraformFiles {

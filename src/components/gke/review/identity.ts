@@ -1,5 +1,5 @@
+import { listed } from "../../../base/listed.js";
 import { type Comparison, danger, destroyed, warning } from "../../../review/findings/comparison.js";
-import { listed } from "../../../review/findings/wording.js";
 import type { Finding } from "../../../review/types.js";
 import type { GkeCluster, GkePool } from "../model/types.js";
 import { gkeCluster, poolsIn } from "./summary.js";

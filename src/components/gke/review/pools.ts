@@ -1,3 +1,4 @@
+import { listed } from "../../../base/listed.js";
 import {
   type Comparison,
   destroyed,
@@ -6,7 +7,7 @@ import {
   topologyOf,
   warning,
 } from "../../../review/findings/comparison.js";
-import { describeLoss, listed, machines, sentences } from "../../../review/findings/wording.js";
+import { describeLoss, machines, sentences } from "../../../review/findings/wording.js";
 import { hasRole } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
 import { gkeCluster, poolsOf } from "./summary.js";

@@ -1,7 +1,8 @@
+import { listed } from "../../../base/listed.js";
 import { groupBy, sortedSet } from "../../../base/order.js";
 import type { Harm } from "../../../model/meanings.js";
 import type { Topology } from "../../../model/topology.js";
-import { listed, sentences } from "../../../review/findings/wording.js";
+import { sentences } from "../../../review/findings/wording.js";
 import type { Finding } from "../../../review/types.js";
 
 /** A finding in the making. Those of one severity, rule and subject become one finding. */

@@ -1,3 +1,4 @@
+import { listed } from "../../../base/listed.js";
 import { groupBy, sortedSet } from "../../../base/order.js";
 import type { Group, Topology } from "../../../model/topology.js";
 import { includes } from "../../../providers/grants.js";
@@ -10,7 +11,6 @@ import {
   type Side,
   warning,
 } from "../../../review/findings/comparison.js";
-import { listed } from "../../../review/findings/wording.js";
 import { specOf } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
 import { selfManaged, sizeOf } from "./summary.js";

@@ -1,8 +1,9 @@
+import { listed } from "../../../base/listed.js";
 import { groupBy } from "../../../base/order.js";
 import { isStale, type Launch, NO_CHOICES } from "../../../model/staleness.js";
 import type { Group, Topology } from "../../../model/topology.js";
 import { type Comparison, destroyed, nameReader, resourcesOf, warning } from "../../../review/findings/comparison.js";
-import { listed, machines } from "../../../review/findings/wording.js";
+import { machines } from "../../../review/findings/wording.js";
 import type { Size } from "../../../review/kind-review.js";
 import type { Declaration } from "../../../review/plan/configuration.js";
 import { hasRole, type Resource, roleOf } from "../../../review/roles.js";

@@ -1,3 +1,4 @@
+import { listed } from "../../../base/listed.js";
 import { sortedSet } from "../../../base/order.js";
 import type { Topology } from "../../../model/topology.js";
 import {
@@ -8,7 +9,7 @@ import {
   resourcesOf,
   warning,
 } from "../../../review/findings/comparison.js";
-import { listed, sentences } from "../../../review/findings/wording.js";
+import { sentences } from "../../../review/findings/wording.js";
 import { hasRole } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
 import { lostVolumes } from "./data.js";

@@ -1,3 +1,4 @@
+import { listed } from "../../../base/listed.js";
 import { groupBy, sortedSet } from "../../../base/order.js";
 import {
   type Comparison,
@@ -7,7 +8,7 @@ import {
   resourcesOf,
   warning,
 } from "../../../review/findings/comparison.js";
-import { describeLoss, listed } from "../../../review/findings/wording.js";
+import { describeLoss } from "../../../review/findings/wording.js";
 import type { Declaration } from "../../../review/plan/configuration.js";
 import { hasRole, nameOf, type Resource, roleOf } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";

@@ -1,8 +1,8 @@
+import { listed } from "../../../base/listed.js";
 import type { Topology } from "../../../model/topology.js";
 import { grantsOf } from "../../../review/findings/access/grants.js";
 import { isUsable, openingsTo } from "../../../review/findings/access/lockout.js";
 import { type Comparison, danger, type SummarizedSide, warning } from "../../../review/findings/comparison.js";
-import { listed } from "../../../review/findings/wording.js";
 import { providerOf } from "../../../review/roles.js";
 import type { Finding } from "../../../review/types.js";
 import { selfManaged } from "./summary.js";

@@ -1,6 +1,7 @@
+import { listed } from "../../../base/listed.js";
 import type { ServiceAccount } from "../../../model/topology.js";
 import { type Comparison, danger, destroyed, warning } from "../../../review/findings/comparison.js";
-import { describeLoss, listed } from "../../../review/findings/wording.js";
+import { describeLoss } from "../../../review/findings/wording.js";
 import type { Finding } from "../../../review/types.js";
 import { selfManaged } from "./summary.js";
 

@@ -1,7 +1,7 @@
+import { listed } from "../../../base/listed.js";
 import { sortedSet } from "../../../base/order.js";
 import { ALL_BUT, includes } from "../../../providers/grants.js";
 import type { Comparison } from "../comparison.js";
-import { listed } from "../wording.js";
 import { type DeclaredGrant, grantsOf } from "./grants.js";
 import { beyond } from "./permissions.js";
 

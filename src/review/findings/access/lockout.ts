@@ -1,9 +1,9 @@
 import { Addresses, isWholeInternet, PRIVATE } from "../../../base/addresses.js";
+import { listed } from "../../../base/listed.js";
 import { sortedSet } from "../../../base/order.js";
 import type { Opening } from "../../kind-review.js";
 import type { Finding } from "../../types.js";
 import { type Comparison, danger, destroyed, type SummarizedSide, warning } from "../comparison.js";
-import { listed } from "../wording.js";
 
 export function judgeApiLockout(comparison: Comparison): Finding[] {
   const { before, after } = comparison;

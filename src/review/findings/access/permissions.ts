@@ -1,10 +1,11 @@
+import { listed } from "../../../base/listed.js";
 import { groupBy, sortedSet } from "../../../base/order.js";
 import { ALL_BUT, includes, KEYS, STORE } from "../../../providers/grants.js";
 import type { Grant } from "../../../providers/resource-spec.js";
 import { providerOf } from "../../roles.js";
 import type { Finding, NewPermission } from "../../types.js";
 import { type Comparison, danger, warning } from "../comparison.js";
-import { listed, sentences } from "../wording.js";
+import { sentences } from "../wording.js";
 import { type DeclaredGrant, grantsOf, keepsStore } from "./grants.js";
 
 /** What someone may do after the change that no single grant let them do before. */

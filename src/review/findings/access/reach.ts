@@ -1,12 +1,13 @@
 import ipaddr from "ipaddr.js";
 import { Addresses, isWholeInternet, PRIVATE } from "../../../base/addresses.js";
+import { listed } from "../../../base/listed.js";
 import { groupBy, sortedSet } from "../../../base/order.js";
 import type { AccessRule, Traffic } from "../../../model/topology.js";
 import type { Opening } from "../../kind-review.js";
 import { specOf } from "../../roles.js";
 import type { Finding, NewReach } from "../../types.js";
 import { type Comparison, danger, note, type Side, warning } from "../comparison.js";
-import { listed, sentences } from "../wording.js";
+import { sentences } from "../wording.js";
 
 type Service = Opening["service"];
 

@@ -1,9 +1,9 @@
+import { listed } from "../../../base/listed.js";
 import { sortedSet } from "../../../base/order.js";
 import type { Declaration } from "../../plan/configuration.js";
 import { specOf } from "../../roles.js";
 import type { Finding } from "../../types.js";
 import { type Comparison, danger, nameReader, resourcesOf, type Side, warning } from "../comparison.js";
-import { listed } from "../wording.js";
 import { contextOf, keepsStore } from "./grants.js";
 
 /** Changes that widen access without saying to whom or to what, so that they fit neither access table. */

@@ -1,10 +1,11 @@
+import { listed } from "../../../../base/listed.js";
 import { sortedSet } from "../../../../base/order.js";
 import { isSame } from "../../../../base/record.js";
 import { knownAddons } from "../../../../manifest/kops/addons.js";
 import { DATA_KINDS, isCustomResource } from "../../../../model/addons/kept.js";
 import type { Addon, CustomAddon } from "../../../../model/addons/types.js";
 import type { Topology } from "../../../../model/topology.js";
-import { listed, sentences } from "../../../../review/findings/wording.js";
+import { sentences } from "../../../../review/findings/wording.js";
 import { type Concern, concern, grave, mild } from "../concerns.js";
 import { textAt } from "../documents.js";
 import { addonsOf, type ClusterObject, isBuiltIn, titleOf } from "./cluster-objects.js";

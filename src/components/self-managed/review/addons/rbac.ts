@@ -1,8 +1,8 @@
+import { listed } from "../../../../base/listed.js";
 import { groupBy } from "../../../../base/order.js";
 import { isSame } from "../../../../base/record.js";
 import { SYSTEM_NAMESPACE } from "../../../../model/addons/objects.js";
 import type { Harm } from "../../../../model/meanings.js";
-import { listed } from "../../../../review/findings/wording.js";
 import { type Concern, concern, grave, mild, unjudged } from "../concerns.js";
 import { byKey, type ClusterObject, keyOf } from "./cluster-objects.js";
 import { type Grant, grantsOf, isBinding, isRole, resolveRole, unknownHolders } from "./grants.js";

@@ -1,6 +1,6 @@
+import { listed } from "../../../../base/listed.js";
 import type { SignIn } from "../../../../model/addons/types.js";
 import type { Topology } from "../../../../model/topology.js";
-import { listed } from "../../../../review/findings/wording.js";
 import { type Concern, concern, grave, mild } from "../concerns.js";
 import type { ClusterObject } from "./cluster-objects.js";
 import { grantsOf } from "./grants.js";

@@ -1,6 +1,6 @@
+import { listed } from "../../../../base/listed.js";
 import { sortedSet } from "../../../../base/order.js";
 import { isSame } from "../../../../base/record.js";
-import { listed } from "../../../../review/findings/wording.js";
 import { type Concern, concern, grave, mild } from "../concerns.js";
 import { at, type Fields, mappingsAt, textAt, textsAt, without } from "../documents.js";
 import { isWithdrawn, type NamedFile, unjudgedFile } from "./named-files.js";
