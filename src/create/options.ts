@@ -109,7 +109,7 @@ export interface CreateOptions {
 
   /** `private` puts masters and nodes behind NAT. Default: `public`. */
   readonly topology?: "public" | "private";
-  /** The pod network. Default: `kubenet`, or `cilium` in a private topology and on OpenStack or DigitalOcean. */
+  /** The pod network. Default: `kubenet`, or `cilium` in a private topology and on a cloud that kubenet does not suit. */
   readonly networking?: Networking;
   /** The network's range, then any more that it has. In a new network, each of those becomes a subnet for nodes. */
   readonly networkCidr?: string | readonly string[];

@@ -1,11 +1,11 @@
 /** What the rest of a program needs of a cluster. `Id` is an Output in Pulumi, and a string or token in CDKTF. */
 export interface Members<Id> {
   /**
-   * The VPC's ID, whether the cluster creates it or it already exists. On OpenStack, the network's ID. On Google Cloud,
-   * the network's path: `projects/PROJECT/global/networks/NAME`.
+   * The ID of the VPC or network, whether the cluster creates it or it already exists. On Google Cloud, the network's
+   * path: `projects/PROJECT/global/networks/NAME`.
    */
   readonly vpcId: Id;
-  /** Every subnet of the cluster, created or existing. On Google Cloud, each is a subnetwork's path. DigitalOcean has none. */
+  /** Every subnet of the cluster, created or existing. On Google Cloud, each is a subnetwork's path. */
   readonly subnetIds: Id[];
   /** The subnets of type Private. On GKE, the nodes' subnetwork if the nodes are private. */
   readonly privateSubnetIds: Id[];
@@ -14,11 +14,11 @@ export interface Members<Id> {
   /** The subnets that nodes run in. */
   readonly nodeSubnetIds: Id[];
 
-  /** The security groups that hold the masters' rules. Empty on Google Cloud and DigitalOcean. */
+  /** The security groups that hold the masters' rules. Empty on a cloud that has none. */
   readonly masterSecurityGroupIds: Id[];
   /**
    * The security groups that hold the nodes' rules: one that all node groups share, and each `securityGroupOverride`.
-   * Empty on DigitalOcean, and on Google Cloud, where a firewall rule selects nodes by `nodeServiceAccount`.
+   * Empty on a cloud that has none. On Google Cloud, a firewall rule selects nodes by `nodeServiceAccount`.
    */
   readonly nodeSecurityGroupIds: Id[];
   /** The security groups that hold the bastions' rules. Empty without a bastion, and on Google Cloud. */
