@@ -1,5 +1,7 @@
 // Access to a cluster whose keys are in its store. This is imported only when a kubeconfig is asked for.
+
 import * as z from "zod";
+import { parseJson } from "../base/json.js";
 import { InputError, Place } from "../base/problems.js";
 import { librarySupport } from "../components/library.js";
 import type { StoreAddress } from "../components/library-support.js";
@@ -8,7 +10,6 @@ import { type Access, routeTo } from "../operate/access.js";
 import { issueAdminCredential } from "../operate/credential.js";
 import { type Deployment, readCa, readDeployment } from "../operate/deployment.js";
 import { awaitFirstBoot, type FirstBootOptions, findCaCertificate } from "../operate/first-boot.js";
-import { parseJson } from "../operate/kubernetes/client.js";
 import type { Store } from "../operate/store.js";
 
 export { FIRST_BOOT_MS } from "../operate/first-boot.js";

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
+import { parseJson } from "../../base/json.js";
 import { InputError, Place } from "../../base/problems.js";
 import type { Access, Token } from "../access.js";
 import { causeOf } from "../cause.js";
@@ -131,12 +132,4 @@ export class KubernetesClient {
 /** For an eviction, 429 and 500 come from PodDisruptionBudgets, so they go to the caller instead of being retried. */
 function isTransient({ path }: Call, { status }: Reply): boolean {
   return status === 429 || status === 500 ? !/\/eviction(\?|$)/.test(path) : [502, 503, 504].includes(status);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,8 @@
 import type { IEviction } from "kubernetes-models/policy/v1";
 import * as z from "zod";
+import { parseJson } from "../../base/json.js";
 import { InputError, Place } from "../../base/problems.js";
-import { type KubernetesClient, messageOf, parseJson, type Reply } from "../kubernetes/client.js";
+import { type KubernetesClient, messageOf, type Reply } from "../kubernetes/client.js";
 import type { Clock } from "./environment.js";
 import { cordon } from "./nodes.js";
 import { blockersAmong, type DrainConsent, firstFew, movablePods, nameOf, type Pod } from "./pods.js";

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { ILeaseSpec } from "kubernetes-models/coordination.k8s.io/v1";
 import * as z from "zod";
+import { parseJson } from "../../base/json.js";
 import { InputError, Place } from "../../base/problems.js";
-import { type KubernetesClient, parseJson } from "../kubernetes/client.js";
+import type { KubernetesClient } from "../kubernetes/client.js";
 import type { Clock, Lock } from "./environment.js";
 import type { Journal } from "./view.js";
 

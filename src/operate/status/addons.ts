@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { parseJson } from "../../base/json.js";
 import type { Addons } from "../../model/addons/types.js";
-import { type KubernetesClient, parseJson } from "../kubernetes/client.js";
+import type { KubernetesClient } from "../kubernetes/client.js";
 import type { AddonStatus } from "./types.js";
 
 const stateSchema = z.object({

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { parseJson } from "../../base/json.js";
 import { storeAreas } from "../../model/store.js";
 import { type Deployment, readJson } from "../deployment.js";
-import { type KubernetesClient, parseJson } from "../kubernetes/client.js";
+import type { KubernetesClient } from "../kubernetes/client.js";
 import type { StoreReader } from "../store.js";
 
 /** A master reports about every 10 seconds, and takes up to 40 when every check has to time out. */

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { formatPath, InputError, Place } from "../../../base/problems.js";
 import { causeOf } from "../../../operate/cause.js";
 import { InUse } from "../../../operate/delete/leftover.js";
@@ -91,7 +92,7 @@ export function openApi(cluster: string): Api {
     for (let number = 1; ; number++) {
       const answer = await request(call, { ...query, per_page: String(LARGEST_PAGE), page: String(number) });
       if (answer.status !== 200) throw refusal(call, answer);
-      const page = jsonIn(answer);
+      const page = parseJson(answer.text);
       items.push(...(read(page, name, z.array(item).nullable()) ?? []));
       if (!read(page, "links", linksSchema)?.pages?.next) return items;
     }
@@ -116,15 +117,7 @@ function throttledMs({ status, headers }: HttpResponse): number {
   );
 }
 
-function jsonIn({ text }: HttpResponse): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function reasonIn(answer: HttpResponse): string {
-  const { message = "no reason given", request_id: id } = errorSchema.safeParse(jsonIn(answer)).data ?? {};
+  const { message = "no reason given", request_id: id } = errorSchema.safeParse(parseJson(answer.text)).data ?? {};
   return `${message} (HTTP ${answer.status}${id ? `, request ${id}` : ""})`;
 }

@@ -1,5 +1,7 @@
 // Reads a cluster from Google's APIs. Every request is a GET.
+
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { InputError, Place, type Problems } from "../../../base/problems.js";
 import { chooseFrom } from "../../../base/suggest.js";
 import {
@@ -77,7 +79,7 @@ async function explainAbsence(google: Reader, wanted: Wanted, answer: GoogleResp
   const { name, project, location } = wanted;
   const place = Place.ofOption(name);
   const listed = await google.get(containerUrl(allClustersOf(project)));
-  const found = listed.status === 200 ? listing.safeParse(jsonOf(listed)).data : undefined;
+  const found = listed.status === 200 ? listing.safeParse(parseJson(listed.text)).data : undefined;
   const locations = found ? locationsOf(name, found) : [];
   if (found && locations.length === 0) throw notInProject(wanted, found);
   if (found && !locations.includes(location ?? "")) {
@@ -102,7 +104,7 @@ function bodyOf<T>(answer: GoogleResponse, schema: z.ZodType<T>, path: string, p
   if (answer.status !== 200) {
     throw InputError.at(place, `could not read ${path}: ${errorMessageOf(answer)}`, remedyFor(answer, permission));
   }
-  const json = jsonOf(answer);
+  const json = parseJson(answer.text);
   const parsed = schema.safeParse(json);
   if (json !== undefined && parsed.success) return parsed.data;
   throw InputError.at(place, `the answer for ${path} is not Google's`, "Check any proxy or custom endpoint.");
@@ -113,13 +115,4 @@ function remedyFor(answer: GoogleResponse, permission: string): string {
   if (answer.status >= 500 || isThrottled(answer)) return "Try again.";
   if (answer.status === 403) return `Check --project, and that you are signed in with ${permission}.`;
   return "Check --project and --location. If the cluster is being changed, try again afterwards.";
-}
-
-/** A syntax error's message would quote the text, which may hold a key. */
-function jsonOf({ text }: GoogleResponse): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { sortedSet } from "../../../base/order.js";
 import { InputError, Place } from "../../../base/problems.js";
 import type { HttpRequest, HttpResponse, Tls } from "../../../operate/http.js";
-import { parseJson } from "../../../operate/kubernetes/client.js";
 import { exchange, messageOf } from "./exchange.js";
 import { readSettings, type Settings } from "./settings.js";
 import { type Session, signIn, type Trust, tlsOf } from "./sign-in.js";

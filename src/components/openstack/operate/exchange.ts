@@ -1,9 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { InputError, Place } from "../../../base/problems.js";
 import { causeOf } from "../../../operate/cause.js";
 import { type HttpRequest, type HttpResponse, send } from "../../../operate/http.js";
-import { parseJson } from "../../../operate/kubernetes/client.js";
 import { codeOf } from "../../../workspace/system-error.js";
 
 const RETRY = { attempts: 5, firstPauseMs: 500, longestPauseMs: 30_000 };

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "../../../operate/kubernetes/client.js";
+import { parseJson } from "../../../base/json.js";
 import type { Machine, Machines } from "../../../operate/machines.js";
 import { awaitGone, type Server, standaloneMachines } from "../../standalone/operate/machines.js";
 import type { OpenStackTopology } from "../facts.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { rootCertificates } from "node:tls";
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { InputError, Place } from "../../../base/problems.js";
 import type { HttpRequest, Tls } from "../../../operate/http.js";
-import { parseJson } from "../../../operate/kubernetes/client.js";
 import { attempt } from "../../../workspace/system-error.js";
 import type { OpenStackFacts } from "../facts.js";
 import { exchange, messageOf } from "./exchange.js";

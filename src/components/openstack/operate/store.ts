@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import type { Versions } from "../../../operate/delete/leftover.js";
 import { eachOf } from "../../../operate/delete/sweep.js";
-import { parseJson } from "../../../operate/kubernetes/client.js";
 import type { Store } from "../../../operate/store.js";
 import type { StoreAddress } from "../../library-support.js";
 import { containerName } from "../names.js";
