@@ -200,6 +200,6 @@ describe.concurrent("the types", () => {
     const hover = (word: string) =>
       ts.displayPartsToString(editor.getQuickInfoAtPosition(file, source.indexOf(word))?.documentation);
     expect(hover("maxSize")).toBe("The maximum number of instances. Default: minSize.");
-    expect(hover("vpcId")).toContain("The VPC's ID");
+    expect(hover("vpcId")).toContain("The ID of the VPC");
   });
 });
