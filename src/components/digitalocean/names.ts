@@ -7,6 +7,9 @@ import type { Infrastructure, Role } from "../../model/topology.js";
 /** The sensitive input that holds the API token of the masters and their controllers. */
 export const CLUSTER_TOKEN_INPUT = "digitalocean_cluster_token";
 
+/** The ID of a VPC or a firewall: a UUID in lower case. */
+export const RESOURCE_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
 /** The regions in which the Terraform provider accepts a bucket. */
 export const SPACES_REGIONS = ["ams3", "atl1", "blr1", "fra1", "lon1", "nyc3", "sfo2", "sfo3", "sgp1", "syd1", "tor1"];
 

@@ -5,7 +5,16 @@ import { causeOf } from "../../../operate/cause.js";
 import type { Leftover, Leftovers, Versions } from "../../../operate/delete/leftover.js";
 import { type S3Version, s3Versions } from "../../s3/operate/versions.js";
 import type { DigitalOceanTopology } from "../facts.js";
-import { bucketsOf, claimTag, holderOf, ownerTag, resourceName, roleTag, spacesRegionOf } from "../names.js";
+import {
+  bucketsOf,
+  claimTag,
+  holderOf,
+  ownerTag,
+  RESOURCE_ID,
+  resourceName,
+  roleTag,
+  spacesRegionOf,
+} from "../names.js";
 import { type Api, openApi } from "./api.js";
 import * as all from "./collections.js";
 import { openSpaces, type Spaces } from "./store.js";
@@ -30,7 +39,7 @@ export function openDigitalOceanLeftovers(topology: DigitalOceanTopology): Lefto
       () => snapshots(api, topology),
     ],
     versions: versions(spaces, topology),
-    deploymentId: /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/,
+    deploymentId: RESOURCE_ID,
     copyCommand: `AWS_ACCESS_KEY_ID="$SPACES_ACCESS_KEY_ID" AWS_SECRET_ACCESS_KEY="$SPACES_SECRET_ACCESS_KEY" aws s3 sync --endpoint-url ${shellWord(spaces.endpoint)} --exclude '*keys.json'`,
     close: spaces.close,
   };

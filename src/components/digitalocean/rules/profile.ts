@@ -2,6 +2,7 @@ import type { CloudProfile } from "../../../model/cloud.js";
 import { STANDALONE_FIELDS } from "../../../model/foreign-fields.js";
 import { addons } from "../addons/index.js";
 import { dropletSize } from "../catalog/sizes.js";
+import { RESOURCE_ID } from "../names.js";
 
 /** A datacenter such as nyc3, which serves as both zone and region. */
 const REGION = /^[a-z]{3}\d$/;
@@ -18,7 +19,7 @@ export const profile: CloudProfile = {
   prefixLengths: { shortest: 16, longest: 28 },
   ids: {
     network: {
-      pattern: /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/,
+      pattern: RESOURCE_ID,
       what: "a VPC's ID",
       remedy: "Give the UUID that doctl vpcs list shows, in lower case.",
     },
