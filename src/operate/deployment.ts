@@ -45,7 +45,8 @@ export interface ClusterAuthority extends CertificateAuthority {
 
 type Owner = Pick<Topology, "name" | "region">;
 
-export const RESTORE = "Restore an earlier version of the object.";
+export const RESTORE =
+  "Restore an earlier version of the object. If there is none, see docs/guides/disaster-recovery.md.";
 
 /**
  * Refuses another cluster's deployment: a manifest copied with its `configBase` would expose that cluster's keys and
