@@ -1,5 +1,6 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import * as z from "zod";
+import { parseJson } from "../base/json.js";
 import { formatPath, InputError, Place } from "../base/problems.js";
 import { DEPLOYMENT_KEY } from "../boot/deployment.js";
 import { KOPS_CLUSTER_KEY, storeAreas } from "../model/store.js";
@@ -176,12 +177,8 @@ export async function readJson<T>(store: StoreReader, key: string, schema: z.Zod
   const text = await store.read(key);
   if (text === undefined) return undefined;
   const place = Place.ofOption(store.url(key));
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    throw InputError.at(place, "this is not JSON", RESTORE);
-  }
+  const value = parseJson(text);
+  if (value === undefined) throw InputError.at(place, "this is not JSON", RESTORE);
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   if (z.object({ format: z.number().gt(1) }).safeParse(value).success) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "../../base/json.js";
 import type { Problems } from "../../base/problems.js";
 import { startOf } from "../../manifest/parse.js";
 import type { TextFile } from "./files.js";
@@ -15,10 +16,8 @@ export function checkDockerConfig({ name, text }: TextFile, problems: Problems):
       message,
       'Give a file like {"auths": {"REGISTRY": {"username": "NAME", "password": "TOKEN"}}}. Machines have no credential helper.',
     );
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
+  const value = parseJson(text);
+  if (value === undefined) {
     refuse("the Docker configuration is not JSON");
     return;
   }

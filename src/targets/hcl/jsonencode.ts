@@ -1,4 +1,6 @@
 // Between a template of compact JSON and the call of `jsonencode` that gives the same data. The keys keep their order.
+
+import { parseJson } from "../../base/json.js";
 import { isRecord } from "../../base/record.js";
 import { call, type Entry, type Expression, HclError, merged, type Part, raw, text } from "./syntax.js";
 
@@ -10,7 +12,7 @@ const CONSTANT = /^(true|false|null|0|-?[1-9]\d{0,14})$/;
 export function jsonencode(parts: readonly Part[]): Expression | undefined {
   if (parts.some((part) => typeof part === "string" && part.includes(MARK))) return undefined;
   const marked = parts.map((part, index) => (typeof part === "string" ? part : `${MARK}${index}${MARK}`)).join("");
-  const document = parse(marked);
+  const document = parseJson(marked);
   // Terraform normalises every string, and replaces half of a surrogate pair.
   const isPlain = marked === marked.normalize("NFC") && !/\\ud[89a-f]/.test(marked);
   if (!isRecord(document) || !isPlain || JSON.stringify(document) !== marked) return undefined;
@@ -29,14 +31,6 @@ export function jsonencode(parts: readonly Part[]): Expression | undefined {
   };
   const expression = expressionOf(document);
   return isExact ? call("jsonencode", expression) : undefined;
-}
-
-function parse(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The JSON of `jsonencode`'s argument. `partsOf` reads a string. */

@@ -1,3 +1,4 @@
+import { parseJson } from "../../base/json.js";
 import { sortedSet } from "../../base/order.js";
 import { isRecord } from "../../base/record.js";
 import type { Address } from "../../graph/value.js";
@@ -14,12 +15,8 @@ export interface Inspected {
 
 /** What a Terraform JSON file holds; undefined if it is not JSON. */
 export function inspectResources(text: string): Inspected | undefined {
-  let document: unknown;
-  try {
-    document = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const document = parseJson(text);
+  if (document === undefined) return undefined;
   const { "//": comment, resource } = members(document);
   const resources = Object.entries(members(resource)).flatMap(([type, byName]) =>
     Object.entries(members(byName))

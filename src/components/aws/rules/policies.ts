@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { sortedSet } from "../../../base/order.js";
 import type { Place, Problems } from "../../../base/problems.js";
 import type { JsonWithExpressions } from "../../../graph/json.js";
@@ -65,10 +66,8 @@ export function parseStatements(text: string, place: Place, problems: Problems):
   if (text.trim() === "") return [];
   const remedy =
     'Write a JSON list of statements, such as [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}].';
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
+  const json = parseJson(text);
+  if (json === undefined) {
     problems.error(place, "this is not valid JSON", remedy);
     return [];
   }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "../../../base/json.js";
 import { InputError, Place } from "../../../base/problems.js";
 import type { Access, Plugin } from "../../../operate/access.js";
 import type { Login, LoginOptions } from "../../../operate/commands.js";
@@ -39,7 +40,7 @@ async function gkeAccess(topology: GkeTopology, server: string | undefined): Pro
       answer.status < 429 ? remedy : "Try again.",
     );
   }
-  const cluster = parseCluster(answer.text);
+  const cluster = readyCluster.safeParse(parseJson(answer.text)).data;
   if (!cluster) {
     const remedy = "If the cluster is still being created, try again in a few minutes.";
     throw InputError.at(place, `the answer for ${path} has no endpoint and certificate`, remedy);
@@ -50,12 +51,4 @@ async function gkeAccess(topology: GkeTopology, server: string | undefined): Pro
     ca: atob(cluster.masterAuth.clusterCaCertificate),
     credential: AUTH_PLUGIN,
   };
-}
-
-function parseCluster(text: string): z.infer<typeof readyCluster> | undefined {
-  try {
-    return readyCluster.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
