@@ -112,8 +112,9 @@ describe.skipIf(!labIsInstalled)("a new cluster on AWS, booted from what Terrafo
 
   test("pods cannot reach the metadata service", () => firewall.podsMissTheMetadataService(lab));
 
-  test("without the rule that admits masters to a node's kubelet, exec there fails", () =>
-    firewall.kubeletsNeedTheRules(lab, /^nodes_from_masters_/, node()));
+  longTest("without the rule that admits masters to a node's kubelet, exec there fails", () =>
+    firewall.kubeletsNeedTheRules(lab, /^nodes_from_masters_/, node()),
+  );
 
   test("no machine has all replicas of CoreDNS or of metrics-server", () => defaults.replicasAreSpread(lab));
 
@@ -231,7 +232,7 @@ describe.skipIf(!labIsInstalled)("a new cluster on AWS, booted from what Terrafo
       expect(log).toContain("etcd events: joining as a learner");
     });
 
-    test("the loss of two volumes, where masters wait and say why instead of starting empty", async () => {
+    longTest("the loss of two volumes, where masters wait and say why instead of starting empty", async () => {
       await records.write("before-two-losses");
       const [, ...lost] = masters();
       await lab.terminate(...lost);
@@ -255,7 +256,7 @@ describe.skipIf(!labIsInstalled)("a new cluster on AWS, booted from what Terrafo
       for (const restore of restorers) restore();
     });
 
-    test("all three masters being replaced at once", async () => {
+    longTest("all three masters being replaced at once", async () => {
       await lab.terminate(...masters());
 
       expect(await lab.fillGroups()).toHaveLength(3);
@@ -287,7 +288,9 @@ describe.skipIf(!labIsInstalled)("a new cluster on AWS, booted from what Terrafo
     });
   });
 
-  test("with every etcd volume lost, a restore brings back what the last snapshot holds", () => everyVolumeIsLost(lab));
+  longTest("with every etcd volume lost, a restore brings back what the last snapshot holds", () =>
+    everyVolumeIsLost(lab),
+  );
 
   longTest("a restore undoes a running cluster's changes only when told to discard them", () =>
     aRunningClusterIsTakenBack(lab),
